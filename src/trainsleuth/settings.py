@@ -1,5 +1,6 @@
 """A project's `[tool.trainsleuth]` table, and the one folder that trainsleuth writes to."""
 
+import os
 import tomllib
 from pathlib import Path
 
@@ -56,7 +57,13 @@ def _read_table(file: Path) -> object:
 def state_folder(root: Path) -> Path:
     """Create the project's `.trainsleuth/`, which ignores itself in git. May raise OSError."""
     folder = root / STATE_FOLDER
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(0o700, exist_ok=True)
     if not (ignore := folder / ".gitignore").exists():
         ignore.write_text("*\n")
     return folder
+
+
+def write_private(file: Path, text: str) -> None:
+    """A new file can be read by its owner alone, as it holds parts of their code and data."""
+    with open(file, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
+        stream.write(text.encode(errors="replace"))

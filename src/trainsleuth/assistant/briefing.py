@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from trainsleuth.assistant.project import Project
-from trainsleuth.assistant.secrets import redact
 from trainsleuth.assistant.visible import VisibleFiles
 from trainsleuth.assistant.wording import clipped, defused, notice, numbered, render
 from trainsleuth.catalog import Catalog
@@ -16,6 +15,7 @@ from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.diagnose import diagnose
 from trainsleuth.diagnosis.history import last_diagnosis
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.recorder.redaction import redact
 from trainsleuth.report import Report
 from trainsleuth.report.summary import verdict
 

@@ -17,7 +17,6 @@ from mcp.server.stdio import stdio_server
 
 from trainsleuth.assistant.briefing import PROMPTS, brief
 from trainsleuth.assistant.project import Project
-from trainsleuth.assistant.secrets import redact
 from trainsleuth.assistant.tools.results import Answer
 from trainsleuth.assistant.tools.runs import Run
 from trainsleuth.assistant.tools.table import TOOLS, GetResult
@@ -26,6 +25,7 @@ from trainsleuth.assistant.wording import render
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.explain import explain
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.recorder.redaction import redact
 
 WAIT_SECONDS = 50.0  # Under the 60 s at which many MCP clients give up on a request.
 _PROGRESS_SECONDS = 1.0

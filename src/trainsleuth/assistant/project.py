@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from trainsleuth.assistant.secrets import is_secret_file
+from trainsleuth.assistant.secret_files import is_secret_file
 from trainsleuth.assistant.wording import notice
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.report import Report

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.recorder.redaction import redact
 from trainsleuth.report.summary import printable
 
 
@@ -14,7 +15,7 @@ class _CouldNotRun(click.ClickException):
     exit_code = 2
 
     def show(self, file: object = None) -> None:
-        click.echo(f"trainsleuth: {printable(self.message)}", err=True)
+        click.echo(f"trainsleuth: {printable(redact(self.message))}", err=True)
 
 
 @contextlib.contextmanager

@@ -10,6 +10,7 @@ from rich.console import Console
 
 from trainsleuth.report import Report
 from trainsleuth.report.markdown import render_markdown
+from trainsleuth.report.redaction import redacted
 from trainsleuth.report.terminal import print_report
 
 
@@ -72,7 +73,7 @@ def _write_pictures(report: Report, html_file: Path | None, plot_file: Path | No
     elif plot_file:
         from trainsleuth.report.plot import render_png
 
-        plot_file.write_bytes(render_png(report.charts))
+        plot_file.write_bytes(render_png(redacted(report).charts))
 
 
 def stdout_is_document() -> bool:

@@ -9,6 +9,7 @@ from trainsleuth.catalog import Catalog
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.hypotheses import suggest
 from trainsleuth.diagnosis.merge import SEVERITIES, merge_checks, merge_findings
+from trainsleuth.recorder.redaction import redact
 from trainsleuth.report import CheckResult, Finding, Location, Report
 from trainsleuth.settings import Settings
 
@@ -88,4 +89,4 @@ def _quote(root: Path, location: Location | None) -> str | None:
             line = next(itertools.islice(file, location.line - 1, None), "")
     except OSError:  # A record may be judged away from the code that made it.
         return None
-    return line.strip()[:_LONGEST_QUOTE] or None
+    return redact(line.strip())[:_LONGEST_QUOTE] or None

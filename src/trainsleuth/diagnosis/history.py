@@ -16,8 +16,10 @@ from trainsleuth.evidence.provenance import Provenance, of_run
 from trainsleuth.evidence.scores import Score, scores_in
 from trainsleuth.experiments.disposable import DisposableRun
 from trainsleuth.experiments.reruns import logs_of
+from trainsleuth.recorder.redaction import redact_command
 from trainsleuth.report import Report
-from trainsleuth.settings import STATE_FOLDER, state_folder
+from trainsleuth.report.redaction import redacted
+from trainsleuth.settings import STATE_FOLDER, state_folder, write_private
 
 FORMAT = 1
 _FOLDER = "diagnoses"
@@ -78,12 +80,15 @@ class Diagnosis(BaseModel):
 
 
 def remember(root: Path, diagnosis: Diagnosis) -> None:
+    kept = redacted(diagnosis)
+    if kept.trial:
+        kept.trial.command = redact_command(diagnosis.command)
     try:
         folder = state_folder(root) / _FOLDER
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(0o700, exist_ok=True)
         file = folder / f"{diagnosis.time:%Y%m%dT%H%M%S.%fZ}-{diagnosis.kind}.json"
         partial = file.with_suffix(".partial")
-        partial.write_text(diagnosis.model_dump_json(), encoding="utf-8")
+        write_private(partial, kept.model_dump_json())
         partial.replace(file)
     except OSError as error:  # A project on a read-only disk can still be diagnosed.
         diagnosis.report.notes.append(f"Not kept for `verify`: {STATE_FOLDER}: {error.strerror}.")

@@ -15,6 +15,7 @@ from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.conclude import conclude, is_wanted
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence.code.files import Reading, find_files, is_excluded, name_of
+from trainsleuth.recorder.redaction import redact
 from trainsleuth.report import CheckResult, Finding, Report
 from trainsleuth.report.summary import counted
 
@@ -143,7 +144,7 @@ def _not_silenced(findings: list[Finding], reading: Reading) -> Iterator[Finding
         comment = _IGNORE_COMMENT.search(text)
         patterns = (comment[1] or "*").split(",") if comment else []
         if not any(fnmatchcase(finding.id, pattern.strip()) for pattern in patterns):
-            finding.source_line = text.strip()[:_LONGEST_QUOTE] or None
+            finding.source_line = redact(text.strip())[:_LONGEST_QUOTE] or None
             yield finding
 
 

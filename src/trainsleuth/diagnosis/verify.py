@@ -18,6 +18,7 @@ from trainsleuth.evidence.scores import finals, shared_score
 from trainsleuth.experiments.disposable import DEFAULT_BUDGET_SECONDS
 from trainsleuth.experiments.seeds import Job, run_locally
 from trainsleuth.experiments.statistics import noise_band
+from trainsleuth.recorder.redaction import REDACTED, redact_command
 from trainsleuth.report import Finding, Report
 from trainsleuth.report.model import Number, Table
 
@@ -58,6 +59,11 @@ def verify(
         raise TrainsleuthError(
             f"{case.root}: no diagnosis to verify; run `trainsleuth diagnose` first"
         )
+    if not command and REDACTED in (stored := shlex.join(before.command)):
+        raise TrainsleuthError(
+            "the command held a password or key, which is never stored. Give it again, filled in: "
+            f"trainsleuth verify {shlex.quote(str(case.root))} -- {stored}"
+        )
     with contextlib.chdir(case.root / before.trial.cwd if before.trial and not command else "."):
         after = _diagnose_again(case, before, command or before.command, progress)
         metric = _metric_change(case, before.trial, after.trial, seeds, progress)
@@ -82,7 +88,8 @@ def _diagnose_again(
     case: Case, before: Diagnosis, command: Sequence[str], progress: TextIO | None
 ) -> Diagnosis:
     if progress and command:
-        print(f"trainsleuth: running again: {shlex.join(command)}", file=progress, flush=True)
+        shown = shlex.join(redact_command(command))
+        print(f"trainsleuth: running again: {shown}", file=progress, flush=True)
     kept: list[Diagnosis] = []
     diagnose(
         case,

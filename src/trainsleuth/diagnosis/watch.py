@@ -34,7 +34,7 @@ def watch(
     """Returns the report, and the exit status to pass on."""
     require_followable(command)
     record = record or default_record_folder(case.root)
-    record.mkdir(parents=True, exist_ok=True)
+    record.mkdir(0o700, parents=True, exist_ok=True)
     launch = Launch(command, Path.cwd(), record, [case.root], stdout=stdout, stderr=sys.stderr)
     interim = _Interim(case, launch)
     judge = Paced(interim)
@@ -87,7 +87,7 @@ class _Interim:
 def default_record_folder(root: Path) -> Path:
     try:
         folder = state_folder(root) / "records"
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(0o700, exist_ok=True)
     except OSError:  # The project is read-only.
         return Path(tempfile.mkdtemp(prefix="trainsleuth-record-"))
     return folder

@@ -12,6 +12,7 @@ import yaml
 
 from trainsleuth.evidence.run import Run
 from trainsleuth.evidence.run.core import Imports
+from trainsleuth.recorder.redaction import is_secret_setting
 
 Provenance = dict[str, str]
 
@@ -22,7 +23,6 @@ _CONFIG_FILE = re.compile(r"(.*[_-])?(config|hparams|args|params|metadata)\.(jso
 _FOLDERS = (".", ".hydra", "files")
 _REQUIREMENT = re.compile(r"^([\w.-]+)==(\S+)", re.MULTILINE)
 _MLFLOW_COMMIT = "tags/mlflow.source.git.commit"
-_SECRET = re.compile(r"(^|[._-])(token|key|apikey|secret|password)s?$", re.IGNORECASE)
 
 
 def of_folder(folder: Path) -> Provenance:
@@ -37,7 +37,7 @@ def of_folder(folder: Path) -> Provenance:
     found |= {file.name: _text(file) for file in sorted(folder.glob("params/*"))}
     if commit := _text(folder / _MLFLOW_COMMIT):
         found["commit"] = commit
-    return {name: value for name, value in found.items() if not _SECRET.search(name)}
+    return {name: value for name, value in found.items() if not is_secret_setting(name, value)}
 
 
 def of_run(run: Run, root: Path) -> Provenance:

@@ -20,6 +20,8 @@ from trainsleuth.evidence.run.core import Ending
 from trainsleuth.evidence.run.reader import ending_file, output_file
 from trainsleuth.experiments import reaper
 from trainsleuth.experiments.relay import Relay
+from trainsleuth.recorder.redaction import redact
+from trainsleuth.settings import write_private
 
 _BOOT_FOLDER = Path(recorder.__file__).parent / "boot"
 _OUT_OF_REACH = {"sbatch", "qsub", "bsub", "docker", "podman", "ssh", "kubectl"}
@@ -190,13 +192,13 @@ class Launch:
                 signal.signal(signum, handler)
 
     def _keep_ending(self, status: int, idle_seconds: float) -> None:
-        self.run.output = self.output
+        self.run.output = redact(self.output)
         self.run.ending = ending = Ending(
             status=status, seconds=self.seconds, stopped=self._stopped, idle_seconds=idle_seconds
         )
         with contextlib.suppress(OSError):  # A full disk must not cost the user the report.
-            output_file(self.record, self.name).write_text(self.run.output, encoding="utf-8")
-            ending_file(self.record, self.name).write_text(ending.model_dump_json())
+            write_private(output_file(self.record, self.name), self.run.output)
+            write_private(ending_file(self.record, self.name), ending.model_dump_json())
 
 
 def _still_runs(waiter: threading.Thread, after_seconds: float) -> bool:

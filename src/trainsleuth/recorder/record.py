@@ -12,6 +12,7 @@ from typing import Any
 import torch
 
 from . import RECORD_FORMAT
+from .redaction import redact_json
 
 _MOST_WAITING = 500
 
@@ -65,7 +66,7 @@ class Record:
         try:
             if self._file is None:
                 self._file = self._create()
-            os.write(self._file, f"{line}\n".encode())
+            os.write(self._file, f"{redact_json(line)}\n".encode())
         except OSError as error:  # A full disk ends the record, not the training.
             self._broken = True
             print(f"trainsleuth: recording stopped: {error}", file=sys.stderr)
@@ -85,11 +86,11 @@ class Record:
             "torch": str(torch.__version__),
         }
         name = f"{self.launch}.{header['host']}-rank{header['rank'] or 0}-{os.getpid()}.jsonl"
-        os.makedirs(self.folder, exist_ok=True)
+        os.makedirs(self.folder, 0o700, exist_ok=True)
         file = os.open(
-            os.path.join(self.folder, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o644
+            os.path.join(self.folder, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600
         )
-        os.write(file, f"{json.dumps(header)}\n".encode())
+        os.write(file, f"{redact_json(json.dumps(header))}\n".encode())
         return file
 
 

@@ -7,12 +7,14 @@ import jinja2
 
 from trainsleuth.report.model import Chart, Report
 from trainsleuth.report.plot import MOST_CHARTS, render_png
+from trainsleuth.report.redaction import redacted
 from trainsleuth.report.summary import not_checked, printable, verdict
 
 _DPI = 150
 
 
 def render_html(report: Report) -> str:
+    report = redacted(report)
     environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,

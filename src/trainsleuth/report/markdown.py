@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from trainsleuth.report.model import Finding, Report, Table
+from trainsleuth.report.redaction import redacted
 from trainsleuth.report.summary import not_checked, printable, verdict
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#!]")
 
 
 def render_markdown(report: Report) -> str:
-    return "\n\n".join(_blocks(report)) + "\n"
+    return "\n\n".join(_blocks(redacted(report))) + "\n"
 
 
 def _blocks(report: Report) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from trainsleuth.report.model import Finding, Location, Report
+from trainsleuth.report.redaction import redacted
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -13,6 +14,7 @@ _SCHEMA = (
 
 
 def render_sarif(report: Report) -> str:
+    report = redacted(report)
     rules = {finding.id: _rule(finding) for finding in report.findings}
     driver = {"name": "trainsleuth", "version": version("trainsleuth"), "rules": [*rules.values()]}
     notices = [{"level": "note", "message": _message(note)} for note in report.notes]

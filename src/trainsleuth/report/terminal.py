@@ -8,6 +8,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from trainsleuth.report.model import Chart, Finding, Report, Table
+from trainsleuth.report.redaction import redacted
 from trainsleuth.report.sparkline import sparkline
 from trainsleuth.report.summary import not_checked, printable, verdict
 
@@ -19,12 +20,12 @@ _MOST_SPARKLINES = 16
 def print_report(report: Report, console: Console) -> None:
     for finding in report.findings:
         print_finding(finding, console)
-    for part in _closing_parts(report):
+    for part in _closing_parts(redacted(report)):
         console.print(part, soft_wrap=isinstance(part, Text))
 
 
 def print_finding(finding: Finding, console: Console) -> None:
-    for line in _finding_lines(finding):
+    for line in _finding_lines(redacted(finding)):
         console.print(line, soft_wrap=True)
     console.print()
 

@@ -10,10 +10,10 @@ from typing import IO, Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from trainsleuth.assistant.providers.messages import Reply, ToolResult, UserMessage
-from trainsleuth.assistant.secrets import redact
 from trainsleuth.assistant.tools.runs import new_id
 from trainsleuth.assistant.wording import notice
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.recorder.redaction import redact
 from trainsleuth.settings import STATE_FOLDER, state_folder
 
 _FOLDER = "chats"
@@ -69,7 +69,7 @@ class Conversation:
     @classmethod
     def start(cls, root: Path, system: str) -> "Conversation":
         folder = state_folder(root) / _FOLDER
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(0o700, exist_ok=True)
         path = folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{new_id()}.jsonl"
         conversation = cls(system, path)
         conversation._file = _open_alone(path)

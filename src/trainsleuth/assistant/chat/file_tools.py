@@ -11,12 +11,12 @@ from pydantic import Field
 
 from trainsleuth.assistant.chat.conversation import Conversation
 from trainsleuth.assistant.chat.patches import Edit
-from trainsleuth.assistant.secrets import redact
 from trainsleuth.assistant.tools.results import Answer
 from trainsleuth.assistant.tools.tool import Approval, Tool, Work, Workbench
 from trainsleuth.assistant.visible import VisibleFiles
 from trainsleuth.assistant.wording import notice, numbered
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.recorder.redaction import redact
 
 _MOST_LISTED = 500
 _MOST_SEARCHED = 5_000

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from trainsleuth.assistant.atomic import write_atomically
 from trainsleuth.assistant.chat.conversation import Patch
-from trainsleuth.assistant.secrets import REDACTED, redact
 from trainsleuth.assistant.visible import VisibleFiles
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.recorder.redaction import REDACTED, redact
 
 
 @dataclass(frozen=True)

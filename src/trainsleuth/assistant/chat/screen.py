@@ -11,10 +11,10 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from trainsleuth.assistant.providers.messages import Call
-from trainsleuth.assistant.secrets import redact
 from trainsleuth.assistant.tools.results import Answer
 from trainsleuth.assistant.tools.tool import Approval
 from trainsleuth.assistant.wording import displayable, notice
+from trainsleuth.recorder.redaction import redact
 from trainsleuth.report.summary import printable
 
 _QUESTIONS = {"run": "Run this command?", "edit": "Apply this patch?"}

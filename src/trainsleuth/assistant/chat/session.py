@@ -17,7 +17,6 @@ from trainsleuth.assistant.providers.messages import (
     Usage,
     UserMessage,
 )
-from trainsleuth.assistant.secrets import redact
 from trainsleuth.assistant.tools.results import Answer, Results, failure
 from trainsleuth.assistant.tools.runs import Run
 from trainsleuth.assistant.tools.table import TOOLS, CancelRun, Examine
@@ -26,6 +25,7 @@ from trainsleuth.assistant.tools.toolbox import Toolbox
 from trainsleuth.assistant.visible import VisibleFiles
 from trainsleuth.assistant.wording import notice
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.recorder.redaction import redact
 
 # The chat waits for each run, and Ctrl-C cancels it.
 CHAT_TOOLS = (*(tool for tool in TOOLS if tool is not CancelRun), *FILE_TOOLS)

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from types import ModuleType
 
-from trainsleuth.assistant.secrets import redact
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.recorder.redaction import redact
 
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|prompt is too long", re.IGNORECASE)
 _LONGEST_DETAIL = 300

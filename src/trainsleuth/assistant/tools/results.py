@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pydantic import ValidationError
 
 from trainsleuth.assistant.project import Project
-from trainsleuth.assistant.secrets import redact
 from trainsleuth.assistant.tools.runs import Launch, Run, new_id
 from trainsleuth.assistant.wording import clipped, defused, notice, render
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.recorder.redaction import redact
 from trainsleuth.report import Report
 
 LONGEST_RESULT = 9_000

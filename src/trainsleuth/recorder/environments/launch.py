@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import RECORD_FORMAT
+from ..redaction import redact_json
 from ..sites import Sites
 from .audit import Audit, actions_of
 from .monitor import Monitor
@@ -28,7 +29,7 @@ def main(record: str, settings: dict[str, Any]) -> None:
 
         def write(kind: str, **fields: Any) -> None:
             fact = {"kind": kind, **fields, "audit": True}
-            file.write(json.dumps(fact, default=lambda value: value.tolist()) + "\n")
+            file.write(redact_json(json.dumps(fact, default=lambda value: value.tolist())) + "\n")
 
         header = {"host": "", "pid": os.getpid(), "parent": os.getppid(), "rank": None}
         about = {"script": settings["target"], "python": sys.version.split()[0], "torch": ""}

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ..redaction import is_secret_setting, redact
 from ..sensor import Sensor
 from ..sites import variables
 
-_SECRET = re.compile(r"(^|[._-])(token|key|apikey|secret|password|passwd|auth)s?$|credential", re.I)
 _MOST_VALUES = 400
 _LONGEST_TEXT = 120
 _PACKAGES = [
@@ -99,9 +98,9 @@ def _flatten(value: Any, name: str) -> Iterator[tuple[str, Any]]:
         for key, item in value.items():
             if name.count(".") < 4:
                 yield from _flatten(item, f"{name}.{key}" if name else str(key))
-    elif _SECRET.search(name):
+    elif is_secret_setting(name, str(value)):
         return
     elif value is None or type(value) in (bool, int, float):
         yield name, value
     elif isinstance(value, (str, list, tuple)):
-        yield name, str(value)[:_LONGEST_TEXT]
+        yield name, redact(str(value))[:_LONGEST_TEXT]

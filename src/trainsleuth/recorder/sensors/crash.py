@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 
+from ..redaction import redact
 from ..sensor import Sensor
 from ..sites import Site
 from ..tensors import tensors_in
@@ -36,7 +37,7 @@ class Crash(Sensor):
             self.session.write(
                 "crash",
                 error=type(error).__name__,
-                message=str(error)[:1000],
+                message=redact(str(error))[:1000],
                 stack=stack,
                 last_call=next(filter(None, calls), None),
             )
