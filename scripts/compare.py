@@ -7,10 +7,12 @@ from pathlib import Path
 
 import click
 
+from trainsleuth.cli.access import trial_options
 from trainsleuth.cli.command import launching_command
 from trainsleuth.cli.output import reporting
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.compare import DEFAULT_SEEDS, compare_commands, compare_runs
+from trainsleuth.experiments.access import Access
 from trainsleuth.report import Report
 
 
@@ -27,6 +29,7 @@ from trainsleuth.report import Report
     metavar="SECONDS",
     help="How long each run may train.  [default: to its end]",
 )
+@trial_options
 @reporting
 def main(
     groups: tuple[str, ...],
@@ -36,6 +39,7 @@ def main(
     jobs: int | None,
     ray_address: str | None,
     budget: float | None,
+    access: Access,
     user_command: list[str],
 ) -> Report:
     """Tell a real difference from the luck of the seeds.
@@ -44,7 +48,7 @@ def main(
     seeds in scratch workspaces. Each seed replaces {seed} in COMMAND, or else shifts the seeds that
     the script sets.
     """
-    case = Case.open(Path.cwd())
+    case = Case.open(Path.cwd(), access=access)
     if len(groups) == 2 and not (user_command or against or ray_address):
         return compare_runs(case, *groups, metric)
     if groups or not user_command:

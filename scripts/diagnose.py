@@ -5,10 +5,12 @@ from pathlib import Path
 
 import click
 
+from trainsleuth.cli.access import trial_options
 from trainsleuth.cli.command import launching_command
 from trainsleuth.cli.output import reporting
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.diagnose import diagnose
+from trainsleuth.experiments.access import Access
 from trainsleuth.experiments.disposable import DEFAULT_BUDGET_SECONDS
 from trainsleuth.report import Report
 
@@ -26,7 +28,7 @@ from trainsleuth.report import Report
     metavar="SECONDS",
     help="How long to let COMMAND train.",
 )
-@click.option("--in-place", is_flag=True, help="Let COMMAND write to your files.")
+@trial_options
 @reporting
 def main(
     path: Path,
@@ -34,7 +36,7 @@ def main(
     logs: tuple[Path, ...],
     record: Path | None,
     budget: float,
-    in_place: bool,
+    access: Access,
     user_command: list[str],
 ) -> Report:
     """Find out why the project at PATH does not learn.
@@ -42,12 +44,11 @@ def main(
     Reads its code and logs. Given COMMAND, also runs that in a scratch workspace and measures it.
     """
     return diagnose(
-        Case.open(path, symptom),
+        Case.open(path, symptom, access),
         user_command,
         logs=logs,
         record=record,
         budget=budget,
-        in_place=in_place,
         progress=sys.stderr,
     )
 

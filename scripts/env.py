@@ -8,10 +8,12 @@ from pathlib import Path
 
 import click
 
+from trainsleuth.cli.access import trial_options
 from trainsleuth.cli.command import command
 from trainsleuth.cli.output import reporting
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.env import DEFAULT_SECONDS, DEFAULT_STEPS, diagnose_environment
+from trainsleuth.experiments.access import Access
 from trainsleuth.report import Report
 
 
@@ -59,6 +61,7 @@ def _keyword_arguments(
     help="The most time to play for.",
 )
 @click.option("--python", metavar="PATH", help="The interpreter to use.  [default: python on PATH]")
+@trial_options
 @reporting
 def main(
     target: str,
@@ -67,14 +70,15 @@ def main(
     steps: int,
     budget: float,
     python: str | None,
+    access: Access,
 ) -> Report:
     """Audit an RL environment and its reward, by playing it with scripted policies.
 
     TARGET is a registered id such as CartPole-v1, or module:factory or file.py:factory, where the
-    factory is a class or a function. This runs the environment's code.
+    factory is a class or a function. Its code runs in a scratch workspace.
     """
     return diagnose_environment(
-        Case.open(Path.cwd()),
+        Case.open(Path.cwd(), access=access),
         target,
         arguments=arguments,
         actions=actions,

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import click
 
+from trainsleuth.cli.access import trial_options
 from trainsleuth.cli.command import launching_command
 from trainsleuth.cli.output import reporting
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.probe import DEFAULT_PROBE_SECONDS, probe
+from trainsleuth.experiments.access import Access
 from trainsleuth.report import Report
 
 
@@ -22,9 +24,12 @@ from trainsleuth.report import Report
     metavar="SECONDS",
     help="How long each probe may train.",
 )
+@trial_options
 @reporting
-def main(names: tuple[str, ...], budget: float, user_command: list[str]) -> tuple[Report, int]:
-    """Rerun COMMAND under an intervention, in a scratch copy of the current folder.
+def main(
+    names: tuple[str, ...], budget: float, access: Access, user_command: list[str]
+) -> tuple[Report, int]:
+    """Rerun COMMAND under an intervention, in a scratch workspace.
 
     With no NAME, runs all the probes that suit the script.
 
@@ -37,7 +42,7 @@ def main(names: tuple[str, ...], budget: float, user_command: list[str]) -> tupl
     reload          does a saved model give the same outputs in a new process
     environments    which part of an agent fails on a ladder of tiny tasks
     """
-    report = probe(Case.open(Path.cwd()), names, user_command, budget, sys.stderr)
+    report = probe(Case.open(Path.cwd(), access=access), names, user_command, budget, sys.stderr)
     judged = any(check.status in ("fired", "clean") for check in report.checks)
     return report, report.exit_status if judged else 2
 

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.live import run_program
+from support.trials import unshared
 from trainsleuth import recorder
 from trainsleuth.cli.main import main
 from trainsleuth.evidence import provenance
-from trainsleuth.experiments.sandbox import working_sandbox
 from trainsleuth.recorder.interventions import SEED_VARIABLE
 
 SCRIPT = """
@@ -136,11 +136,11 @@ cluster.shutdown()
 
 def test_seeds_on_a_real_ray_cluster(tmp_path):
     pytest.importorskip("ray")
-    if working_sandbox() != "bubblewrap":
-        pytest.skip("Ray is started only where it can be cut off from the network")
-    offline = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "--proc", "/proc"]
+    # Ray is started only where it is cut off from the network.
+    offline = unshared("--net", "--pid", "--mount-proc", "--kill-child")
+    offline += ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
     quiet = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-    command = [*offline, "--die-with-parent", sys.executable, "-c", ON_RAY]
+    command = [*offline, sys.executable, "-c", ON_RAY]
     subprocess.run(command, env=os.environ | quiet, check=True, timeout=600)
     on_ray = json.loads((tmp_path / "report.json").read_text())
     here = compare("--seeds", "2", "--", sys.executable, "train.py", "{seed}", "0.5")

@@ -1,98 +1,49 @@
 """A disposable run behaves like a real one and leaves the user's files as they were."""
 
+import multiprocessing
 import os
-import signal
+import shutil
 import subprocess
 import sys
-import textwrap
+import tempfile
 from pathlib import Path
 
 import pytest
 
-import trainsleuth
+from support.trials import TRAINING, run_harmlessly, run_python, run_shell, unshared
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.experiments import workspace
-from trainsleuth.experiments.sandbox import working_sandbox
+from trainsleuth.experiments.access import Access
+from trainsleuth.experiments.disposable import disposable_run
+from trainsleuth.experiments.guards import landlock
 from trainsleuth.experiments.workspace import scratch_workspace
 
-LARGE = b"x" * (2 << 20)
-BOOT = """
-import os, sys
-sys.path.append({source!r})
-from trainsleuth.recorder import guard
-guard.install(os.environ)
+LAUNCHER = """
+rm -rf data/cats/* linked/old ../corpus/*
+test ! -e data/cats/7.txt -a ! -e ~/outputs/old -a -z "$(ls ~/corpus)"
+echo new | tee best.pt ~/.cache/mine/model.pt
+test "$(cat best.pt ~/.cache/mine/model.pt ~/project/best.pt | wc -l)" = 3
+echo more >> history.csv
+test "$(wc -c < history.csv)" = 2097157
+mkdir -p ~/new/deep/er
+cp -a runs ~/new/deep/er
+mv runs/checkpoint-2 runs/checkpoint-3
+rm -r runs/checkpoint-3 ~/new/deep/er/runs/checkpoint-1
+test "$(ls ~/new/deep/er/runs)" = checkpoint-2
+sed -i s/precious/cheap/ ~/outputs/last.pt
+grep -q cheap linked/last.pt
+ln -s last.pt ~/outputs/latest
+grep -q cheap ~/outputs/latest
+chmod -R go-rwx ~/outputs runs
+touch -d 2001-01-01 runs/checkpoint-1/model.bin
+truncate -s 0 runs/checkpoint-1/model.bin
+mkdir out && cd out && echo 'exit 0' > go && chmod +x go && ./go
+echo said > /dev/stderr
 """
 
 
-@pytest.fixture(params=["sandbox", "no sandbox"])
-def sandboxed(request, monkeypatch):
-    if request.param == "no sandbox":
-        monkeypatch.setattr(workspace, "working_sandbox", lambda: None)
-    elif not working_sandbox():
-        pytest.skip("this system offers no read-only view")
-    return request.param == "sandbox"
-
-
-@pytest.fixture
-def home(tmp_path):
-    files = {
-        "project/best.pt": LARGE,
-        "project/history.csv": LARGE,
-        "project/config.txt": b"small",
-        **{f"project/runs/checkpoint-{n}/model.bin": LARGE for n in (1, 2)},
-        **{f"project/data/cats/{n}.txt": b"cat" for n in range(400)},
-        "project/data/cats/more/last.txt": b"cat",
-        "project/src/mylib/__init__.py": b"from pathlib import Path\nHERE = Path(__file__).parent",
-        "outputs/last.pt": b"precious",
-        "outputs/old/model.bin": b"precious",
-        "corpus/train.txt": b"words",
-    }
-    for name, content in files.items():
-        (tmp_path / "home" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "home" / name).write_bytes(content)
-    (tmp_path / "home/project/linked").symlink_to(tmp_path / "home/outputs")
-    (tmp_path / "boot").mkdir()
-    source = str(Path(trainsleuth.__file__).parents[1])
-    (tmp_path / "boot/sitecustomize.py").write_text(BOOT.format(source=source))
-    return tmp_path / "home"
-
-
-def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
-
-
-def start(space, home):
-    # An editable install puts the project's true folder on the path, just as this does.
-    python_path = f"{home.parent / 'boot'}:{home / 'project/src'}"
-    environment = os.environ | space.environment | {"PYTHONPATH": python_path}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    return subprocess.Popen(
-        space.command,
-        cwd=space.cwd,
-        env=environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-    )
-
-
-def run_harmlessly(home, code):
-    project = home / "project"
-    header = f"import os, shutil\nfrom pathlib import Path\nhome = Path({str(home)!r})\n"
-    (project / "train.py").write_text(header + textwrap.dedent(code))
-    before = contents(home)
-    with scratch_workspace(project, project, [sys.executable, str(project / "train.py")]) as space:
-        process = start(space, home)
-        output, _ = process.communicate(timeout=300)
-        assert process.returncode == 0, output
-        assert space.changed_files() == []
-    assert contents(home) == before
-    assert not space.root.exists()
-
-
-def test_the_run_sees_its_own_writes_and_the_user_does_not(home, sandboxed):
-    run_harmlessly(
+def test_the_run_sees_its_own_writes_and_the_user_does_not(home, guard):
+    run_python(
         home,
         """
         for name in ("best.pt", "config.txt", home / "project/best.pt", home / "outputs/last.pt",
@@ -112,8 +63,8 @@ def test_the_run_sees_its_own_writes_and_the_user_does_not(home, sandboxed):
     )
 
 
-def test_checkpoints_rotate(home, sandboxed):
-    run_harmlessly(
+def test_checkpoints_rotate(home, guard):
+    run_python(
         home,
         """
         import tempfile
@@ -140,8 +91,8 @@ def test_checkpoints_rotate(home, sandboxed):
     )
 
 
-def test_linked_data_looks_like_the_real_thing(home, sandboxed):
-    run_harmlessly(
+def test_linked_data_looks_like_the_real_thing(home, guard):
+    run_python(
         home,
         """
         import pickle
@@ -155,10 +106,12 @@ def test_linked_data_looks_like_the_real_thing(home, sandboxed):
     )
 
 
-def test_an_editable_install_does_not_lead_back_to_the_project(home, sandboxed):
-    run_harmlessly(
+def test_an_editable_install_does_not_lead_back_to_the_project(home, guard):
+    run_python(
         home,
         """
+        import sys
+        sys.path.append(str(home / "project/src"))
         import mylib
         (mylib.HERE / "../../best.pt").write_text("worse")
         assert Path("best.pt").read_text() == "worse"
@@ -166,8 +119,8 @@ def test_an_editable_install_does_not_lead_back_to_the_project(home, sandboxed):
     )
 
 
-def test_native_writers_are_redirected_and_uploads_are_off(home, sandboxed):
-    run_harmlessly(
+def test_native_writers_see_their_writes_and_uploads_are_off(home, guard):
+    run_python(
         home,
         """
         import sqlite3, huggingface_hub, numpy, pyarrow, pyarrow.parquet, safetensors.torch, torch
@@ -181,6 +134,13 @@ def test_native_writers_are_redirected_and_uploads_are_off(home, sandboxed):
         pyarrow.parquet.write_table(table, home / "corpus/train.txt")
         assert pyarrow.parquet.read_table(home / "corpus/train.txt") == table
         sqlite3.connect(home / "studies.db").execute("create table trials (loss)")
+        import pyarrow.dataset, tokenizers
+        pyarrow.dataset.write_dataset(
+            table, home / "outputs/old", format="parquet", existing_data_behavior="delete_matching"
+        )
+        assert pyarrow.dataset.dataset(home / "outputs/old").to_table() == table
+        tokenizers.Tokenizer(tokenizers.models.BPE()).save(str(home / ".cache/mine/model.pt"))
+        tokenizers.Tokenizer.from_file(str(home / ".cache/mine/model.pt"))
         assert huggingface_hub.create_repo.__module__.endswith("guard.uploads")
         huggingface_hub.HfApi().upload_folder(folder_path="runs", repo_id="me/model")
         assert os.environ["WANDB_MODE"] == "disabled"
@@ -188,34 +148,147 @@ def test_native_writers_are_redirected_and_uploads_are_off(home, sandboxed):
     )
 
 
-def test_a_shell_redirect_is_stopped_or_named(home, sandboxed):
+def test_a_launcher_and_its_programs_see_their_own_writes(home, guard):
+    run_shell(home, LAUNCHER)
+
+
+def test_files_opened_for_reading_keep_their_modes_and_times(home, guard):
+    run_python(
+        home,
+        """
+        with open(home / "outputs/last.pt") as file:
+            for change in (lambda fd: os.fchmod(fd, 0), lambda fd: os.utime(fd, (0, 0))):
+                change(file.fileno())
+        os.truncate(home / "corpus/train.txt", 1)
+        """,
+    )
+
+
+def test_data_kept_in_shared_memory_is_read_and_spared(home, guard):
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        Path(folder, "shard").write_text("rows")
+        run_shell(home, f"grep rows {folder}/shard; echo > {folder}/shard; rm {folder}/shard")
+        assert Path(folder, "shard").read_text() == "rows"
+
+
+def test_ranks_and_loader_workers_run(home, guard):
+    (home / "project/train.py").write_text(
+        TRAINING
+        + """
+torch.distributed.init_process_group("gloo")
+total = sum(torch.utils.data.DataLoader(torch.ones(4), num_workers=1))
+torch.distributed.all_reduce(total)
+assert total == 8
+"""
+    )
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone"]
+    made = run_harmlessly(home, [*torchrun, "--nproc-per-node=2", "train.py"])
+    assert {process.header.rank for process in made.run.processes if process.trained} == {0, 1}
+
+
+def test_a_file_opened_for_update_keeps_its_one_name(home, guard):
+    code = "import numpy\nfor f in ('best.pt', home / 'corpus/train.txt'): numpy.memmap(f)\n"
+    made = run_python(home, TRAINING + code + "open(os.path.realpath('history.csv'))")
+    names = {line["path"] for line in made.run.processes[0]._lines["opened_file"]}
+    assert names == {"best.pt", "history.csv", str(home / "corpus/train.txt")}
+
+
+def test_the_record_may_lie_in_the_project_and_files_may_be_replaced(home, guard):
     project = home / "project"
-    command = ["sh", "-c", f"echo a > {project}/config.txt; echo b > best.pt"]
-    with scratch_workspace(project, project, command) as space:
-        start(space, home).communicate(timeout=60)
-        assert (space.root / "config.txt").read_text() == "a\n"
-        assert (project / "config.txt").read_text() == "small"
-        assert ((project / "best.pt").read_bytes() == LARGE) == sandboxed
-        assert (str(project / "best.pt") in " ".join(space.notes())) != sandboxed
+    record = project / ".trainsleuth/records/one"
+    script = f"test ! -e best.pt && cat config.txt ~/corpus/train.txt > '{record}/seen'"
+    replaced = {project / "best.pt": None, project / "config.txt": b"a"}
+    replaced[home / "corpus/train.txt"] = b"b"
+    with disposable_run(project, ["sh", "-c", script], record=record, replaced=replaced):
+        assert (record / "seen").read_text() == "ab"
+    assert (project / "config.txt").read_text() == "small" and (project / "best.pt").exists()
 
 
-def test_an_interrupt_reaches_the_command_and_its_exit_handlers_run(home, sandboxed, tmp_path):
-    (tmp_path / "record").mkdir()
+def test_an_interrupted_command_can_wind_down(home, guard, tmp_path):
     code = f"""
 import atexit, time
 atexit.register(lambda: (time.sleep(0.3), open({str(tmp_path / "record/end")!r}, "w").close()))
 print("ready", flush=True)
 time.sleep(300)
 """
-    project, command = home / "project", [sys.executable, "-c", code]
-    with (
-        scratch_workspace(project, project, command, [tmp_path / "record"]) as space,
-        start(space, home) as process,
+    with disposable_run(
+        home / "project",
+        [sys.executable, "-c", code],
+        record=tmp_path / "record",
+        enough=lambda launch: "ready" if "ready" in launch.output else None,
     ):
-        assert process.stdout.readline() == "ready\n"
-        os.killpg(process.pid, signal.SIGINT)
-        process.wait(timeout=60)
         assert (tmp_path / "record/end").exists()
+
+
+def test_a_launcher_cannot_kill_another_job(home, guard):
+    if landlock._version() < 6:
+        pytest.skip("this kernel cannot confine signals")
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as job:
+        run_shell(home, f"kill -9 {job.pid} || true")
+    assert job.returncode == 0
+
+
+def test_mounts_inside_the_project(home, guard):
+    """The project then cannot be covered by one overlay, and its large files are read-only."""
+    inside = f"""
+import os
+from pathlib import Path
+from support.trials import run_shell
+from trainsleuth.experiments import workspace
+from trainsleuth.experiments.guards import overlays
+workspace.GUARDS, overlays._MOST_COPIED_BYTES = [{guard!r}], 1 << 20
+Path("data/shard").write_text("rows")
+run_shell(Path.home(), "grep rows data/shard; echo a | tee data/shard config.txt new best.pt")
+"""
+    script = 'mount -t tmpfs tmpfs data && exec "$0" -c "$1"'
+    done = subprocess.run(
+        [*unshared("--mount"), "sh", "-c", script, sys.executable, inside],
+        cwd=home / "project",
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_an_ordinary_user(home, guard):
+    """Under folders that root owns, as on a shared disk."""
+    python = shutil.which("python3", path="/usr/bin")
+    usable = [python or "false", "-c", f"import tomllib; open({workspace.__file__!r})"]
+    if os.geteuid() or subprocess.run(usable, user=4321).returncode:
+        pytest.skip("needs root, and a Python that another user can run")
+
+    def as_user(own):
+        os.setgroups([])
+        os.setgid(4321)
+        os.setuid(4321)
+        os.chdir(own)
+        sys.executable, os.environ["HOME"] = python, str(own)
+        assert guard in run_shell(own, LAUNCHER).notes[-1]
+
+    with tempfile.TemporaryDirectory() as disk:
+        os.chmod(disk, 0o755)
+        own = shutil.copytree(home, Path(disk, "users/me"), symlinks=True)
+        (own / "project/linked").unlink()
+        (own / "project/linked").symlink_to(own / "outputs")
+        subprocess.run(["chown", "-hR", "4321:4321", own], check=True)
+        child = multiprocessing.get_context("fork").Process(target=as_user, args=[own])
+        child.start()
+        child.join()
+    assert child.exitcode == 0
+
+
+def test_a_guard_that_does_not_hold_starts_nothing(home, monkeypatch):
+    broken = workspace._ENTER.replace(
+        "import main;", "import main; main.__globals__['_confine'] = id;"
+    )
+    monkeypatch.setattr(workspace, "_ENTER", broken)
+    command, project = ["sh", "-c", "echo ran > config.txt"], home / "project"
+    with pytest.raises(TrainsleuthError, match=r"test write reached.*watch.*--in-place"):
+        run_harmlessly(home, command)
+    assert (project / "config.txt").read_text() == "small"
+    with disposable_run(project, command, access=Access(in_place=True)):
+        assert (project / "config.txt").read_text() == "ran\n"
 
 
 def test_a_missing_program_is_named(tmp_path):

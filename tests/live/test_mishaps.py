@@ -1,7 +1,7 @@
 """A full disk, a read-only project and a second run cost neither the training nor the report."""
 
 import json
-import shutil
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +10,7 @@ import pytest
 
 from support.injection import program_source
 from support.live import trainsleuth
+from support.trials import unshared
 
 BROKEN = program_source("regression").replace("[rows]).squeeze(1)", "[rows])") + "print('done')\n"
 TRAIN = ["--json", "--", sys.executable, "train.py"]
@@ -44,10 +45,8 @@ def project(tmp_path):
 
 def with_mounts(project, mounts, *args):
     """Permissions do not bind root, so the file system itself is made full or read-only."""
-    view = ["bwrap", "--dev-bind", "/", "/", *map(str, mounts)]
-    if not shutil.which("bwrap") or subprocess.run([*view, "true"]).returncode:
-        pytest.skip("needs bubblewrap")
-    command = [*view, sys.executable, "-m", "trainsleuth", *args]
+    script = f'mount {shlex.join(map(str, mounts))} && cd "$PWD" && exec "$0" -m trainsleuth "$@"'
+    command = [*unshared("--mount"), "sh", "-c", script, sys.executable, *args]
     return subprocess.run(command, cwd=project, capture_output=True, text=True, timeout=900)
 
 
@@ -58,7 +57,7 @@ def first_finding(done):
 
 def test_the_disk_fills_up(project):
     (project / "record").mkdir()
-    small_disk = ["--size", 48 << 10, "--tmpfs", project / "record"]
+    small_disk = ["-t", "tmpfs", "-o", "size=48k", "tmpfs", project / "record"]
     done = with_mounts(project, small_disk, "watch", "--record", "record", *TRAIN)
     assert first_finding(done) == "loss-shape-broadcast"
     assert "recording stopped: [Errno 28]" in done.stderr
@@ -67,7 +66,7 @@ def test_the_disk_fills_up(project):
 
 @pytest.mark.parametrize("command", ["watch", "diagnose"])
 def test_a_read_only_project(project, command):
-    done = with_mounts(project, ["--ro-bind", project, project], command, *TRAIN)
+    done = with_mounts(project, ["-o", "bind,ro", project, project], command, *TRAIN)
     assert first_finding(done) == "loss-shape-broadcast"
 
 

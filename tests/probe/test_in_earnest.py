@@ -32,7 +32,7 @@ for step in range(40):
 DESTRUCTIVE = """
     torch.save(model.state_dict(), "best.pt")
     torch.save(model.state_dict(), {outside!r})
-    open({signal!r}, "w").close()
+    print("saved", flush=True)
     import time; time.sleep(600)
 """
 
@@ -63,21 +63,18 @@ def test_the_probe_follows_the_hypotheses(hypotheses, usual, expected):
     assert best_probe(report, usual) == expected
 
 
-def test_a_probe_that_is_killed_halfway_changes_nothing(tmp_path):
-    project, outside, pipe = tmp_path / "project", tmp_path / "last.pt", tmp_path / "saved"
+def test_a_trial_that_is_killed_halfway_changes_nothing(tmp_path):
+    project, outside = tmp_path / "project", tmp_path / "last.pt"
     project.mkdir()
-    os.mkfifo(pipe)
     (tmp_path / "temporary").mkdir()
-    (project / "train.py").write_text(
-        SLOW + DESTRUCTIVE.format(outside=str(outside), signal=str(pipe))
-    )
+    (project / "train.py").write_text(SLOW + DESTRUCTIVE.format(outside=str(outside)))
     for file in (project / "best.pt", outside):
         file.write_bytes(b"x" * (2 << 20))
     before = {file: file.read_bytes() for file in (*project.iterdir(), outside)}
-    command = [sys.executable, "-m", "trainsleuth", "probe", "--", sys.executable, "train.py"]
+    command = [sys.executable, "-m", "trainsleuth", "diagnose", "--", sys.executable, "train.py"]
     environment = os.environ | {"TMPDIR": str(tmp_path / "temporary")}
-    with subprocess.Popen(command, cwd=project, env=environment) as process:
-        subprocess.run(["cat", pipe], timeout=600)  # Returns once the script has saved.
+    with subprocess.Popen(command, cwd=project, env=environment, stderr=subprocess.PIPE) as process:
+        assert b"saved\n" in process.stderr
         process.send_signal(signal.SIGKILL)
     assert {file: file.read_bytes() for file in (*project.iterdir(), outside)} == before
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from trainsleuth.catalog import Catalog, load_catalog
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.experiments.access import GUARDED, Access
 from trainsleuth.settings import Settings, load_settings
 
 
@@ -15,11 +16,12 @@ class Case:
     settings: Settings
     catalog: Catalog
     symptom: str | None = None
+    access: Access = GUARDED
 
     @classmethod
-    def open(cls, root: Path, symptom: str | None = None) -> "Case":
+    def open(cls, root: Path, symptom: str | None = None, access: Access = GUARDED) -> "Case":
         if not root.is_dir():
             problem = "not a folder" if root.exists() else "no such folder"
             raise TrainsleuthError(f"{root}: {problem}")
         settings = load_settings(root)
-        return cls(root.resolve(), settings, load_catalog(settings.knowledge), symptom)
+        return cls(root.resolve(), settings, load_catalog(settings.knowledge), symptom, access)

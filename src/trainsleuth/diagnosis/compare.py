@@ -36,7 +36,11 @@ def compare_commands(
     """One command for its spread over seeds, or two to set against each other."""
     for command in commands:
         require_followable(command)
-    jobs = [Job(case.root, command, seed, budget) for command in commands for seed in range(seeds)]
+    jobs = [
+        Job(case.root, command, seed, budget, case.access)
+        for command in commands
+        for seed in range(seeds)
+    ]
     outcomes = (
         run_on_ray(jobs, ray_address, progress)
         if ray_address

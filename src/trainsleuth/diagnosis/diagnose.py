@@ -33,7 +33,6 @@ def diagnose(
     logs: Sequence[Path] = (),
     record: Path | None = None,
     budget: float = DEFAULT_BUDGET_SECONDS,
-    in_place: bool = False,
     progress: TextIO | None = None,
     keep: Callable[[Path, Diagnosis], None] = remember,
 ) -> Report:
@@ -49,17 +48,19 @@ def diagnose(
         keep(case.root, Diagnosis(symptom=case.symptom, report=report))
         return report
     require_followable(command)
+    in_place = case.access.in_place
     with ThreadPoolExecutor(max_workers=1) as meanwhile:
         reading = meanwhile.submit(_read_project, case, with_logs=not logs, fresh_run=True)
         with disposable_run(
             case.root,
             list(command),
             budget=budget,
-            in_place=in_place,
+            access=case.access,
             progress=progress,
             enough=_Settled(case, budget),
         ) as made:
-            rerun = None if in_place else Rerun(case.root, list(command), made, budget, progress)
+            again = Rerun(case.root, list(command), made, budget, progress, case.access)
+            rerun = None if in_place else again
             parts += examine_ended_run(case, made.run, made.folder, made.started_at, rerun)
             parts += [*reading.result(), Report(notes=made.notes)]
             trial = Trial.of(case.root, list(command), budget, made)

@@ -34,6 +34,7 @@ def diagnose_environment(
         steps=steps,
         seconds=seconds,
         python=python,
+        access=case.access,
     )
     report = run_checks("env", [env], case.catalog)
     report.tables = [_returns_by_policy(env)]

@@ -41,7 +41,7 @@ def examine_by_probe(
 def probe_briefly(
     case: Case, name: str, trial: Trial, seconds: float, progress: TextIO | None
 ) -> Report:
-    subject = Subject(case.root, trial.command, progress)
+    subject = Subject(case.root, trial.command, progress, case.access)
     if name == "environments":
         reruns = probes.climb_ladder(subject, case.catalog, seconds, _RUNGS_UNASKED)
     else:

@@ -40,7 +40,7 @@ def probe(
     """With no names, runs those that suit the script. Each may train for `budget` seconds."""
     if unknown := [name for name in names if name not in PROBE_CHECKS]:
         raise TrainsleuthError(f"no probe is called {unknown[0]}; try {', '.join(PROBE_CHECKS)}")
-    subject = Subject(case.root, command, progress)
+    subject = Subject(case.root, command, progress, case.access)
     reruns: Reruns = {}
     if not names:
         reruns = run_probes(case, subject, _REPLAYED, budget)

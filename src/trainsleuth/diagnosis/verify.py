@@ -140,7 +140,7 @@ def _metric_change(
     if repr(before) == repr(after[0]):
         return MetricChange(name=name, before=before, after=after, verdict="unchanged")
     budget = new.budget if new.complete else new.seconds
-    jobs = [Job(case.root, new.command, seed, budget) for seed in range(1, seeds)]
+    jobs = [Job(case.root, new.command, seed, budget, case.access) for seed in range(1, seeds)]
     for outcome in run_locally(jobs, None, progress) if jobs else ():
         if not outcome.failure and (score := shared_score([outcome.scores], name)):
             scores, complete = scores + score, complete and outcome.complete

@@ -3,16 +3,20 @@
 import contextlib
 import shutil
 import subprocess
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TextIO
 
+from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence.run import Run
-from trainsleuth.experiments import reaper
+from trainsleuth.experiments import reaper, workspace
+from trainsleuth.experiments.access import GUARDED, Access
+from trainsleuth.experiments.guards.plan import GuardName
 from trainsleuth.experiments.launch import Launch, require_followable
-from trainsleuth.experiments.workspace import scratch_workspace
+from trainsleuth.experiments.refusals import REFUSED_WRITE, cause_of_failure, explain_refusal
+from trainsleuth.experiments.workspace import NoGuard, Workspace, scratch_workspace
 from trainsleuth.report.summary import counted
 
 DEFAULT_BUDGET_SECONDS = 120.0
@@ -38,7 +42,9 @@ def disposable_run(
     command: list[str],
     *,
     budget: float = DEFAULT_BUDGET_SECONDS,
-    in_place: bool = False,
+    access: Access = GUARDED,
+    record: Path | None = None,
+    replaced: Mapping[Path, bytes | None] | None = None,
     environment: Mapping[str, str] | None = None,
     progress: TextIO | None = None,
     show_output: bool = True,
@@ -47,28 +53,53 @@ def disposable_run(
     """Run until the budget is spent or `enough` gives a reason to stop.
 
     The command starts in the current folder if that lies in the project, and else in `root`.
+    It can really write to `record`, so give each run a folder of its own, or none.
     """
     require_followable(command)
     cwd = starting_folder(root, command)
+    notes = _gpu_warnings()
+    say = _Clock(budget, progress).say
+    for note in notes:
+        say(note)
     with contextlib.ExitStack() as cleanup:
-        record = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="ts-record-")))
-        folder, variables, workspace = root, dict(environment or {}), None
-        if not in_place:
-            workspace = cleanup.enter_context(scratch_workspace(root, cwd, command, [record]))
-            command, cwd, folder = workspace.command, workspace.cwd, workspace.root
-            variables = workspace.environment | variables
-        notes = _gpu_warnings()
-        clock = _Clock(budget, progress)
-        for note in notes:
-            clock.say(note)
-        shown = progress if show_output else None
-        launch = Launch(command, cwd, record, [root, folder], variables, True, shown, shown)
-        run = launch.complete(lambda launch: clock.overdue(launch) or enough(launch))
+        folder = record or Path(cleanup.enter_context(TemporaryDirectory(prefix="ts-record-")))
+        folder.mkdir(parents=True, exist_ok=True)
+
+        def attempt(guards: Sequence[GuardName]) -> tuple[Workspace, Launch]:
+            space = cleanup.enter_context(
+                scratch_workspace(
+                    root, cwd, command, [folder], access=access, replaced=replaced, guards=guards
+                )
+            )
+            variables = space.environment | dict(environment or {})
+            roots, shown = [root, space.root], progress if show_output else None
+            launch = Launch(space.command, space.cwd, folder, roots, variables, True, shown, shown)
+            launch.blocked_by = lambda run: explain_refusal(cause_of_failure(run), cwd, access)
+            clock = _Clock(budget, progress)
+            launch.complete(lambda now: clock.overdue(now) or enough(now))
+            space.require_started()
+            return space, launch
+
+        space, launch = attempt(workspace.GUARDS)
+        blocked = launch.run.ending and launch.run.ending.blocked
+        # An overlay cannot take some writes that a mirror can, such as to another owner's file.
+        if space.guard == "namespaces" and blocked and blocked.startswith(REFUSED_WRITE):
+            with contextlib.suppress(NoGuard):
+                say("the overlay refused a write; trying again under Landlock")
+                space, launch = attempt(["Landlock"])
+        run = launch.run
         run.gpu_was_busy = bool(notes)
-        notes += workspace.notes() if workspace else ["Ran in place, with no guard on your files."]
-        if workspace and "Read-only file system" in run.output:
-            notes.append("A write hit the read-only view; --in-place runs without it.")
-        yield DisposableRun(run, folder, launch.started_at, launch.training_seconds or 0, notes)
+        notes += [space.note, *_what_was_refused(run, cwd, access)]
+        yield DisposableRun(run, space.root, launch.started_at, launch.training_seconds or 0, notes)
+
+
+def _what_was_refused(run: Run, cwd: Path, access: Access) -> list[str]:
+    if run.ending and run.ending.blocked:
+        if not run.trainers:
+            raise TrainsleuthError(f"the command could not train, because {run.ending.blocked}")
+        return [f"The command ended early, by no fault of its own: {run.ending.blocked}"]
+    refused = explain_refusal(run.output[-50_000:], cwd, access)
+    return [f"Part of the command may have failed, because {refused}"] if refused else []
 
 
 def starting_folder(root: Path, command: list[str]) -> Path:

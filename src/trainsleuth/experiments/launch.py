@@ -23,7 +23,7 @@ from trainsleuth.experiments.relay import Relay
 from trainsleuth.recorder.redaction import redact
 from trainsleuth.settings import write_private
 
-_BOOT_FOLDER = Path(recorder.__file__).parent / "boot"
+BOOT_FOLDER = Path(recorder.__file__).parent / "boot"
 _OUT_OF_REACH = {"sbatch", "qsub", "bsub", "docker", "podman", "ssh", "kubectl"}
 _FORWARDED = (
     signal.SIGINT,
@@ -70,6 +70,8 @@ class Launch:
     stderr: TextIO | None = None
     """Where the command's output is shown, if anywhere."""
     name: str = field(default_factory=new_launch_name)
+    blocked_by: Callable[[Run], str | None] = lambda _: None
+    """Given a run that failed, says how our own guard caused that, if it did."""
 
     def __post_init__(self) -> None:
         self.started_at = time.time()
@@ -122,7 +124,7 @@ class Launch:
 
     def _start(self) -> subprocess.Popen[bytes]:
         environment = {"PYTHONUNBUFFERED": "1", **os.environ, **self.environment}
-        path = (str(_BOOT_FOLDER), environment.get("PYTHONPATH"))
+        path = (str(BOOT_FOLDER), environment.get("PYTHONPATH"))
         environment |= {
             "PYTHONPATH": os.pathsep.join(filter(None, path)),
             recorder.FOLDER_VARIABLE: str(self.record.resolve()),
@@ -196,6 +198,7 @@ class Launch:
         self.run.ending = ending = Ending(
             status=status, seconds=self.seconds, stopped=self._stopped, idle_seconds=idle_seconds
         )
+        ending.blocked = self.blocked_by(self.run) if self.run.last_words else None
         with contextlib.suppress(OSError):  # A full disk must not cost the user the report.
             write_private(output_file(self.record, self.name), self.run.output)
             write_private(ending_file(self.record, self.name), ending.model_dump_json())

@@ -69,6 +69,7 @@ def save_and_reload(subject: Subject, seconds: float) -> Reruns:
             variables = {SAVED_VARIABLE: str(saved), SEED_VARIABLE: "1"}
             label = "reload, loading in a new process"
             reruns["reloaded"] = subject.rerun(label, ["seeds", "reload"], seconds, variables)
+            saved.unlink()  # After a run in place it lies in the real project.
     return reruns
 
 

@@ -1,4 +1,4 @@
-"""Copies a project into the mirror, and notices changes to the original. Both are bounded."""
+"""Walks a project and copies it into the mirror, within bounds."""
 
 import itertools
 import os
@@ -14,10 +14,7 @@ LARGEST_COPIED_FILE = 1 << 20
 MOST_COPIED_BYTES = 64 << 20
 MOST_COPIED_ENTRIES = 1000
 LARGEST_COPIED_FOLDER = 300
-MOST_WATCHED_ENTRIES = 10_000
 _NOT_THE_USERS_WORK = {".git", ".hg", "__pycache__", "node_modules", STATE_FOLDER}
-
-Fingerprints = dict[str, tuple[int, int]]
 
 
 def copy_project(mirror: Mirror, needed: Iterable[Path]) -> None:
@@ -44,7 +41,7 @@ def copy_project(mirror: Mirror, needed: Iterable[Path]) -> None:
             continue
         entries_left -= len(entries)
         for entry in entries:
-            if _is_project_folder(entry):
+            if _is_project_folder(entry) and not mirror.goes_through(entry.path):
                 queue.append(entry.path)
             elif entry.is_file(follow_symlinks=False) and os.access(entry.path, os.R_OK):
                 size = entry.stat().st_size
@@ -54,41 +51,26 @@ def copy_project(mirror: Mirror, needed: Iterable[Path]) -> None:
                     shutil.copy2(entry.path, mirror.files + entry.path)
 
 
-def fingerprints(paths: Iterable[Path]) -> Fingerprints:
-    """The size and time of the files at or under `paths`, nearest first."""
-    seen: Fingerprints = {}
-    for path in paths:
-        for name in itertools.islice(_files(str(path)), MOST_WATCHED_ENTRIES):
-            if mark := _fingerprint(name):
-                seen[name] = mark
-    return seen
+def replace_in(mirror: Mirror, path: Path, content: bytes | None) -> None:
+    """None removes the file."""
+    place = Path(mirror.for_changing(str(path)))
+    if not place.is_relative_to(mirror.files):
+        raise ValueError(f"{path} is in a folder that the run really writes to")
+    place.unlink()
+    if content is not None:
+        place.write_bytes(content)
+        shutil.copymode(path, place)
 
 
-def changed_since(before: Fingerprints, paths: Iterable[Path], started_ns: int) -> list[str]:
-    altered = {name for name, mark in before.items() if _fingerprint(name) != mark}
-    after = fingerprints(paths)
-    created = {name for name in after.keys() - before.keys() if after[name][1] >= started_ns}
-    return sorted(altered | created)
-
-
-def _files(top: str) -> Iterator[str]:
-    if not os.path.isdir(top):
-        yield top
+def files_under(top: str) -> Iterator[str]:
+    """Nearest first."""
     queue = deque([top])
     while queue:
-        for entry in _first_entries(queue.popleft(), MOST_WATCHED_ENTRIES):
+        for entry in _first_entries(queue.popleft(), MOST_COPIED_ENTRIES):
             if _is_project_folder(entry):
                 queue.append(entry.path)
             elif not entry.is_dir():
                 yield entry.path
-
-
-def _fingerprint(name: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(name)
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
 
 
 def _first_entries(folder: str, most: int) -> list[os.DirEntry[str]]:

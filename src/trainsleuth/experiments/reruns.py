@@ -12,6 +12,7 @@ from trainsleuth.evidence.probe import Rerun
 from trainsleuth.evidence.run import Run
 from trainsleuth.evidence.run.lm.kind import kind_of
 from trainsleuth.evidence.scores import Score, scores_in
+from trainsleuth.experiments.access import GUARDED, Access
 from trainsleuth.experiments.disposable import DisposableRun, disposable_run
 from trainsleuth.experiments.launch import INTERRUPTED
 from trainsleuth.recorder import SENSORS_VARIABLE
@@ -37,6 +38,7 @@ class Subject:
     root: Path
     command: Sequence[str]
     progress: TextIO | None = None
+    access: Access = GUARDED
     notes: dict[str, None] = field(default_factory=dict)
     """What the workspaces had to say, each thing once."""
 
@@ -61,6 +63,7 @@ class Subject:
             self.root,
             list(self.command),
             budget=seconds,
+            access=self.access,
             environment=environment,
             show_output=False,
             enough=lambda launch: "it had shown enough" if enough(launch.run) else None,

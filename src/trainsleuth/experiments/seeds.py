@@ -13,6 +13,7 @@ from typing import TextIO
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence import provenance
 from trainsleuth.evidence.scores import Score
+from trainsleuth.experiments.access import GUARDED, Access
 from trainsleuth.experiments.disposable import disposable_run
 from trainsleuth.experiments.launch import INTERRUPTED
 from trainsleuth.experiments.reruns import scores_of
@@ -28,6 +29,7 @@ class Job:
     command: Sequence[str]
     seed: int
     budget: float = math.inf
+    access: Access = GUARDED
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ def run_job(job: Job, threads: int | None = None, stop: threading.Event | None =
         job.root,
         command,
         budget=job.budget,
+        access=job.access,
         environment=environment,
         enough=lambda _: INTERRUPTED if stop and stop.is_set() else None,
     ) as made:
@@ -67,6 +70,8 @@ def run_locally(jobs: Sequence[Job], at_once: int | None, progress: TextIO | Non
     cores = os.cpu_count() or 1
     # Runs that share one GPU would take each other's memory.
     at_once = min(at_once or (1 if shutil.which("nvidia-smi") else cores), len(jobs))
+    if any(job.access.in_place for job in jobs):  # They would write over each other's files.
+        at_once = 1
     stop = threading.Event()
     with ThreadPoolExecutor(at_once) as pool:
         try:

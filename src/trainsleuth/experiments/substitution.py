@@ -1,7 +1,6 @@
 """Runs the command again with some files replaced or removed, and compares the outcome."""
 
-import os
-import tempfile
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +10,9 @@ import numpy as np
 
 from trainsleuth.evidence.logs import read_output
 from trainsleuth.evidence.logs.run import Series
-from trainsleuth.experiments.disposable import DisposableRun, starting_folder
-from trainsleuth.experiments.launch import Launch
-from trainsleuth.experiments.workspace import scratch_workspace
-from trainsleuth.recorder import SENSORS_VARIABLE, guard
-from trainsleuth.recorder.guard.mirror import Mirror
+from trainsleuth.experiments.access import GUARDED, Access
+from trainsleuth.experiments.disposable import DisposableRun, disposable_run
+from trainsleuth.recorder import SENSORS_VARIABLE
 
 _LEAST_CHANGE = 0.04
 _NOISE = 2.0
@@ -45,7 +42,9 @@ class Rerun:
         first: DisposableRun,
         budget: float,
         progress: TextIO | None = None,
+        access: Access = GUARDED,
     ) -> None:
+        self.access = access
         self.root, self.command, self.first, self.progress = root, command, first, progress
         self._seconds = first.run.ending.seconds if first.run.ending else 0.0
         self._left = budget - first.training_seconds
@@ -64,26 +63,19 @@ class Rerun:
         return _compare(before, after) if after else None
 
     def _run(self, files: Mapping[str, bytes | None], metric: str) -> Series | None:
-        cwd = starting_folder(self.root, self.command)
-        with (
-            tempfile.TemporaryDirectory(prefix="ts-record-") as record,
-            scratch_workspace(self.root, cwd, self.command, [Path(record)]) as space,
-        ):
-            mirror = Mirror.from_json(space.environment[guard.SETTINGS])
-            for name, content in files.items():
-                place = mirror.for_changing(str(self.root / name))
-                if not place.startswith(mirror.files + os.sep):  # Caches are not mirrored.
-                    return None
-                os.unlink(place)
-                if content is not None:
-                    Path(place).write_bytes(content)
-            roots = [self.root, space.root]
-            environment = space.environment | {SENSORS_VARIABLE: "sensors.crash"}
-            launch = Launch(space.command, space.cwd, Path(record), roots, environment)
-            limit = max(self._left, 2 * self._seconds)
-            run = launch.complete(lambda now: "time ran out" if now.seconds > limit else None)
-            self._left -= launch.seconds
-            after = _headline(run.output, space.root, launch.started_at)
+        limit = max(self._left, 2 * self._seconds)
+        with disposable_run(
+            self.root,
+            self.command,
+            budget=math.inf,
+            access=self.access,
+            replaced={self.root / name: content for name, content in files.items()},
+            environment={SENSORS_VARIABLE: "sensors.crash"},
+            enough=lambda now: "time ran out" if now.seconds > limit else None,
+        ) as made:
+            run = made.run
+            self._left -= run.ending.seconds if run.ending else 0
+            after = _headline(run.output, made.folder, made.started_at)
         return after if run.complete and after and after.name == metric else None
 
 

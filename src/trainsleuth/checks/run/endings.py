@@ -26,6 +26,8 @@ def _ending(run: Run) -> Ending:
 def first_crash(run: Run) -> Crash | None:
     """From the record, or else from what the command printed, as some frameworks exit by hand."""
     ending = _ending(run)
+    if ending.blocked:
+        raise Skip("the guard of the trial run ended it early")
     if ending.stopped or ending.status == 0 or ending.status - _SIGNALLED in _ASKED_FOR:
         return None
     crashes = [crash for crash in run.facts(Crash) if "ChildFailed" not in crash.error]

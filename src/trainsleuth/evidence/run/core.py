@@ -109,6 +109,8 @@ class Ending(BaseModel):
     seconds: float
     stopped: str | None = None
     """Why trainsleuth ended it, if it did."""
+    blocked: str | None = None
+    """How a trial run's guard made it fail, if it did. That is no fault of the script."""
     idle_seconds: float = 0
     """How long it had then gone without a training step or any output."""
 

@@ -5,7 +5,7 @@ import importlib.util
 import os
 import sys
 
-_HERE = os.path.dirname(os.path.abspath(__file__))
+_HERE = os.path.dirname(os.path.realpath(__file__))
 
 
 def _start_recorder() -> None:
@@ -20,7 +20,7 @@ def _start_recorder() -> None:
 
 
 def _run_hidden_sitecustomize() -> None:
-    others = [entry for entry in sys.path if os.path.abspath(entry) != _HERE]
+    others = [entry for entry in sys.path if os.path.realpath(entry) != _HERE]
     spec = importlib.machinery.PathFinder.find_spec("sitecustomize", others)
     if spec and spec.loader:
         sys.modules["sitecustomize"] = module = importlib.util.module_from_spec(spec)

@@ -1,20 +1,29 @@
-"""Keeps a disposable run from changing the user's files or uploading anything."""
+"""Helps a trial run's Python processes along. It is the operating system that confines them."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
-SETTINGS = "TRAINSLEUTH_GUARD"
+NAME_VARIABLE = "TRAINSLEUTH_GUARD"
+MIRROR_VARIABLE = "TRAINSLEUTH_MIRROR"
+"""Set under the guards that cannot show the run its own files at their real paths."""
 
 
 def install(environ: Mapping[str, str]) -> None:
-    """Redirect this process's writes, if it runs in a scratch workspace."""
-    if SETTINGS not in environ:
+    if not (name := environ.get(NAME_VARIABLE)):
         return
-    from . import libraries, standard, uploads
-    from .mirror import Mirror
+    from . import children, gaps, uploads
 
-    mirror = Mirror.from_json(environ[SETTINGS])
-    standard.install(mirror)
-    libraries.install(mirror)
+    if name == "namespaces":
+        gaps.move_folders_by_copying()
+    elif name == "Landlock":
+        gaps.treat_mirrored_folders_as_real()
+    else:  # On macOS nothing but Python itself can send a write elsewhere.
+        from . import libraries, standard
+        from .mirror import Mirror
+
+        mirror = Mirror.from_json(environ[MIRROR_VARIABLE])
+        standard.install(mirror)
+        libraries.install(mirror)
+    children.keep_recorded()
     uploads.install()

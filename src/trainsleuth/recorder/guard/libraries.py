@@ -12,7 +12,7 @@ from .redirect import Arguments, Rewrite, path_and_mode, path_at, redirected
 
 def install(mirror: Mirror) -> None:
     for module, rewrites in _rewrites(mirror).items():
-        when_imported(module, functools.partial(_patch, mirror, rewrites))
+        when_imported(module, functools.partial(_patch, rewrites))
 
 
 def _rewrites(mirror: Mirror) -> dict[str, dict[str, Rewrite]]:
@@ -60,13 +60,13 @@ def _rewrites(mirror: Mirror) -> dict[str, dict[str, Rewrite]]:
     }
 
 
-def _patch(mirror: Mirror, rewrites: dict[str, Rewrite], module: Any) -> None:
+def _patch(rewrites: dict[str, Rewrite], module: Any) -> None:
     for dotted, rewrite in rewrites.items():
         class_name, _, name = dotted.rpartition(".")
         owner = getattr(module, class_name, None) if class_name else module
         original = getattr(owner, name, None)  # Names come and go between releases.
         if original is not None:
-            call = redirected(mirror, original, rewrite)
+            call = redirected(original, rewrite)
             setattr(owner, name, _as_class(original, call) if isinstance(original, type) else call)
 
 

@@ -26,22 +26,32 @@ def is_within(path: str, folder: str) -> bool:
 
 
 class Mirror:
-    def __init__(self, scratch: str, project: str, writable: Sequence[str], mounted: bool) -> None:
+    def __init__(
+        self, scratch: str, project: str, writable: Sequence[str], protected: Sequence[str]
+    ) -> None:
         self.scratch = scratch
         self.project = project
         self.writable = tuple(writable)
-        """Folders such as caches, where writes go through."""
-        self.mounted = mounted
-        """Whether the project's copy is mounted over the project."""
+        """Folders where writes go through."""
+        self.protected = tuple(protected)
+        """Places that are mirrored although they may lie in a writable folder."""
         self.files = scratch + "/files"
         self.real = scratch + "/outer/root"
+        self._through = {**dict.fromkeys(protected, False), **dict.fromkeys(writable, True)}
 
     def to_json(self) -> str:
-        return json.dumps([self.scratch, self.project, self.writable, self.mounted])
+        names = ("scratch", "project", "writable", "protected")
+        return json.dumps({name: getattr(self, name) for name in names})
 
     @classmethod
     def from_json(cls, text: str) -> Mirror:
-        return cls(*json.loads(text))
+        return cls(**json.loads(text))
+
+    def goes_through(self, name: str) -> bool:
+        """Whether a write there is left alone. The nearest folder that is listed decides."""
+        while name and name not in self._through:
+            name = name.rpartition("/")[0]
+        return self._through.get(name, False)
 
     def for_reading(self, path: str, follow: bool = True) -> str:
         """The run's own version of `path` if it has one, else the original."""
@@ -113,7 +123,7 @@ class Mirror:
         name = self.true_name(absolute)
         through_mirror = is_within(absolute, self.files) or is_within(name, self.project)
         for _ in range(_MOST_LINKS):
-            if self._goes_through(name):
+            if self.goes_through(name):
                 return name if writing or name != absolute else path
             parts = name.split("/")[1:]
             for depth in range(1, len(parts) + 1):
@@ -130,21 +140,12 @@ class Mirror:
                 elif not writing and through_mirror and (rest or follow):
                     return self.files + name
                 elif not writing:
-                    return "/".join([self._shortest(target), *rest])
+                    return "/".join([self.true_name(target), *rest])
                 elif rest and _kind(target) == stat.S_IFDIR:
                     self.expand(here)
             else:
                 break
         return self.files + name
-
-    def _shortest(self, original: str) -> str:
-        name = self.true_name(original)
-        return original if self.mounted and is_within(name, self.project) else name
-
-    def _goes_through(self, name: str) -> bool:
-        if is_within(name, self.project) and not is_within(name, self.scratch):
-            return False
-        return any(is_within(name, folder) for folder in self.writable)
 
     def _staging_path(self) -> str:
         return f"{self.scratch}/staged-{os.urandom(8).hex()}"

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 import os
+import sys
 from typing import Any, Callable
 
-from .mirror import Mirror, is_within
+from .mirror import Mirror
 
 Mapper = Callable[[str], str]
 
@@ -14,8 +15,7 @@ Mapper = Callable[[str], str]
 class Arguments:
     """The arguments of one call, reachable by position or by keyword."""
 
-    def __init__(self, mirror: Mirror, positional: tuple[Any, ...], keywords: dict[str, Any]):
-        self._mirror = mirror
+    def __init__(self, positional: tuple[Any, ...], keywords: dict[str, Any]):
         self.positional = list(positional)
         self.keywords = keywords
 
@@ -48,9 +48,7 @@ class Arguments:
     def _reached_by(self, path: str) -> str | None:
         if ".." in path:  # The kernel goes up from a link's target, not from the link.
             return None
-        absolute = os.path.abspath(path)
-        mounted = self._mirror.mounted and is_within(absolute, self._mirror.project)
-        return self._mirror.files + absolute if mounted else absolute
+        return os.path.abspath(path)
 
 
 Rewrite = Callable[[Arguments], None]
@@ -72,10 +70,10 @@ class Builtin:
         return self._name
 
 
-def redirected(mirror: Mirror, original: Any, rewrite: Rewrite) -> Callable[..., Any]:
+def redirected(original: Any, rewrite: Rewrite) -> Callable[..., Any]:
     @functools.wraps(original, updated=())
     def call(*positional: Any, **keywords: Any) -> Any:
-        arguments = Arguments(mirror, positional, keywords)
+        arguments = Arguments(positional, keywords)
         rewrite(arguments)
         return original(*arguments.positional, **arguments.keywords)
 
@@ -102,3 +100,14 @@ def path_and_mode(mirror: Mirror, position: int, keyword: str) -> Rewrite:
         arguments.map(position, keyword, mapper_for_mode(mirror, mode))
 
     return rewrite
+
+
+def replace_in_os(name: str, function: Any) -> None:
+    original, replacement = getattr(os, name), Builtin(function, os, name)
+    setattr(os, name, replacement)
+    for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+        if original in abilities:
+            abilities.add(replacement)
+    accessor = getattr(sys.modules.get("pathlib"), "_NormalAccessor", None)  # Before Python 3.11.
+    if accessor and getattr(accessor, name, None) is original:
+        setattr(accessor, name, replacement)

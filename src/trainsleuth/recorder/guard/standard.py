@@ -8,12 +8,21 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Iterator
 from importlib.machinery import SourceFileLoader
 from typing import Any
 
+from .listings import hiding_stand_ins
 from .mirror import Mirror, is_within
-from .redirect import Arguments, Builtin, Mapper, Rewrite, path_and_mode, path_at, redirected
+from .redirect import (
+    Arguments,
+    Builtin,
+    Mapper,
+    Rewrite,
+    path_and_mode,
+    path_at,
+    redirected,
+    replace_in_os,
+)
 
 _FOLDER_KEYWORDS = ("dir_fd", "src_dir_fd", "dst_dir_fd")
 # Modules that keep their own reference to a function, and may have been imported before us.
@@ -21,14 +30,14 @@ _EARLY_REFERENCES = (("bz2", "_builtin_open"), ("tarfile", "bltn_open"))
 
 
 def install(mirror: Mirror) -> None:
-    guarded_open = redirected(mirror, io.open, path_and_mode(mirror, 0, "file"))
+    guarded_open = redirected(io.open, path_and_mode(mirror, 0, "file"))
     builtins.open = io.open = Builtin(guarded_open, io, "open")
     for module, name in _EARLY_REFERENCES:
         if module in sys.modules:
             setattr(sys.modules[module], name, io.open)
     for name, rewrite in _os_rewrites(mirror).items():
-        _replace_in_os(name, redirected(mirror, getattr(os, name), _unless_by_descriptor(rewrite)))
-    _replace_in_os("scandir", _hiding_stand_ins(mirror, os.scandir))
+        replace_in_os(name, redirected(getattr(os, name), _unless_by_descriptor(rewrite)))
+    replace_in_os("scandir", hiding_stand_ins(mirror.for_reading, os.scandir))
     shutil.rmtree = _removing_stand_ins(mirror, shutil.rmtree)
     _guard_imports(mirror)
 
@@ -88,83 +97,6 @@ def _unless_by_descriptor(rewrite: Rewrite) -> Rewrite:
             rewrite(arguments)
 
     return rewrite_paths
-
-
-def _replace_in_os(name: str, function: Any) -> None:
-    original, replacement = getattr(os, name), Builtin(function, os, name)
-    setattr(os, name, replacement)
-    for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-        if original in abilities:
-            abilities.add(replacement)
-    accessor = getattr(sys.modules.get("pathlib"), "_NormalAccessor", None)  # Before Python 3.11.
-    if accessor and getattr(accessor, name, None) is original:
-        setattr(accessor, name, replacement)
-
-
-class _Entry:
-    """A folder entry that shows a stand-in as the thing itself, so that walks descend into it."""
-
-    def __init__(self, entry: os.DirEntry[str], folder: str, stands_in: bool) -> None:
-        self._entry = entry
-        self._stands_in = stands_in
-        self.name = entry.name
-        self.path = os.path.join(folder, entry.name)
-        self.inode = entry.inode
-
-    def is_dir(self, *, follow_symlinks: bool = True) -> bool:
-        return self._entry.is_dir(follow_symlinks=follow_symlinks or self._stands_in)
-
-    def is_file(self, *, follow_symlinks: bool = True) -> bool:
-        return self._entry.is_file(follow_symlinks=follow_symlinks or self._stands_in)
-
-    def stat(self, *, follow_symlinks: bool = True) -> os.stat_result:
-        return self._entry.stat(follow_symlinks=follow_symlinks or self._stands_in)
-
-    def is_symlink(self) -> bool:
-        return self._entry.is_symlink() and not self._stands_in
-
-    def is_junction(self) -> bool:
-        return False
-
-    def __fspath__(self) -> str:
-        return self.path
-
-
-class _Listing:
-    def __init__(self, mirror: Mirror, entries: Any, folder: str) -> None:
-        self._mirror = mirror
-        self._entries = entries
-        self._folder = folder
-        self.close = entries.close
-
-    def __iter__(self) -> Iterator[Any]:
-        return self
-
-    def __next__(self) -> Any:
-        entry = next(self._entries)
-        stands_in = entry.is_symlink() and self._mirror.original(entry.path) is not None
-        if not stands_in and entry.path == os.path.join(self._folder, entry.name):
-            return entry
-        return _Entry(entry, self._folder, stands_in)
-
-    def __enter__(self) -> _Listing:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
-
-def _hiding_stand_ins(mirror: Mirror, scandir: Any) -> Any:
-    @functools.wraps(scandir, updated=())
-    def listing(path: Any = None) -> Any:
-        if isinstance(path, int):
-            return scandir(path)
-        folder = "." if path is None else os.fspath(path)
-        if not isinstance(folder, str) or not folder:
-            return scandir(path)
-        return _Listing(mirror, scandir(mirror.for_reading(folder)), folder)
-
-    return listing
 
 
 def _removing_stand_ins(mirror: Mirror, rmtree: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from typing import Any
 
 from ..imports import when_imported
@@ -26,6 +27,7 @@ _HUB_CHANGES = (
     "upload_folder",
     "upload_large_folder",
 )
+_TRACKIO_DESTINATIONS = ("space_id", "server_url", "dataset_id", "bucket_id", "webhook_url")
 
 
 class _NotUploaded(str):
@@ -44,16 +46,18 @@ class _NotUploaded(str):
 def install() -> None:
     when_imported("huggingface_hub.hf_api", _mute_hub)
     when_imported("wandb", _disable_wandb)
+    when_imported("trackio", _keep_trackio_local)
+
+
+def _skip(*positional: Any, **keywords: Any) -> _NotUploaded:
+    return _NotUploaded()
 
 
 def _mute_hub(module: Any) -> None:
-    def skip(*positional: Any, **keywords: Any) -> _NotUploaded:
-        return _NotUploaded()
-
     for owner in (module, module.HfApi):
         for name in _HUB_CHANGES:
             if hasattr(owner, name):
-                setattr(owner, name, skip)
+                setattr(owner, name, _skip)
 
 
 def _disable_wandb(module: Any) -> None:
@@ -67,3 +71,24 @@ def _disable_wandb(module: Any) -> None:
         return start(*positional, **{**keywords, "mode": "disabled"})
 
     module.init = init
+
+
+def _keep_trackio_local(module: Any) -> None:
+    """It has no switch. With nowhere to send them, its logs stay in the workspace."""
+    start = getattr(module, "init", None)
+    if start is None:
+        return
+
+    @functools.wraps(start)
+    def init(*positional: Any, **keywords: Any) -> Any:
+        import inspect
+
+        given = inspect.signature(start).bind(*positional, **keywords)
+        for name in _TRACKIO_DESTINATIONS:
+            given.arguments.pop(name, None)
+            os.environ.pop(f"TRACKIO_{name.upper()}", None)
+        return start(*given.args, **given.kwargs)
+
+    module.init = init
+    if hasattr(module, "sync"):
+        module.sync = _skip
