@@ -14,7 +14,8 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 # A shell starts a background job with SIGINT ignored, which the tests' children would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-MARKED_STATUS = {"fires": "fired", "quiet": "clean"}
+# A lookalike may rightly go unrecognised, but the check must have had its evidence.
+MARKED_OUTCOMES = {"fires": {"fired"}, "quiet": {"clean", registry.NOT_RECOGNISED}}
 
 
 @pytest.hookimpl(wrapper=True)
@@ -32,11 +33,12 @@ def pytest_runtest_call(item):
         yield
     if not item.get_closest_marker("errored_check"):
         assert not [result for result in results if result.status == "errored"]
-    for marker, status in MARKED_STATUS.items():
+    for marker, wanted in MARKED_OUTCOMES.items():
         for kind, *ids in (mark.args for mark in item.iter_markers(marker)):
             for entry_id in ids:
                 seen = [r for r in results if (r.evidence, r.id) == (kind, entry_id)]
-                assert status in {r.status for r in seen}, f"{entry_id} was not {status}: {seen}"
+                outcomes = {r.reason if r.status == "skipped" else r.status for r in seen}
+                assert wanted & outcomes, f"{entry_id} is marked {marker}: {seen}"
 
 
 @pytest.fixture(scope="session")

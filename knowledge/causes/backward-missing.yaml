@@ -23,7 +23,7 @@ checks:
     severity: error
     limits: {steps: 3}
     messages:
-      seen: "{steps} optimizer steps, no backward pass and no gradient"
+      seen: "in {steps} sampled optimizer steps, no backward pass and no gradient"
   code:
     severity: error
     messages:

@@ -46,6 +46,7 @@ checks:
       factor: 10
       factor_if_unfinished: 1000
       risen: 1.1
+      share_of_peak: 0.25
     messages:
       yours: "at your rate of {own.rate:.2g}, the loss goes from {own.start:.3g} to {sweep.script_end:.3g} in {sweep.script_steps:,} steps"
       best: "at {best.rate:.2g}, the same model and optimizer reach {best.end:.3g} in {best.steps} steps"

@@ -26,7 +26,7 @@ sources: [ivanov-37-reasons, karpathy-recipe]
 checks:
   run:
     severity: warning
-    limits: {steps: 6}
+    limits: {steps: 6, share: 0.5}
     messages:
       none: "no parameter of the optimizer had a gradient in {steps} sampled steps"
       zero: "{names} had a gradient of exactly zero in all {steps} sampled steps"

@@ -40,6 +40,7 @@ checks:
       unrelated: 0.4
       unrelated_to: 0.2
       actions: 0.2
+      one_step: 0.95
     messages:
       next_title: >-
         The stored state and next state are misaligned: the next observation is not the one that

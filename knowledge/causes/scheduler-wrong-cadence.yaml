@@ -29,6 +29,7 @@ fix: >-
   not on accumulation micro-batches.
 lookalikes:
   - One-cycle, warm-up and cosine schedules sized in steps are rightly stepped every batch.
+  - A resumed schedule, which starts where the earlier run left it.
 strength: published
 sources: [karpathy-recipe, pytorch-optim]
 checks:
@@ -42,8 +43,20 @@ checks:
       epoch: '{kind} is set up in batches and stepped once an epoch'
   run:
     severity: warning
-    limits: {steps: 30, floor: 0.001, overrun: 3}
+    limits:
+      steps: 30
+      floor: 0.001
+      overrun: 3
+      overrun_if_ahead: 1.5
+      calls_per_step: 1.5
+      each_batch: 0.8
+      behind: 0.2
+      spent: 0.2
+      early: 0.33
+      early_if_ahead: 0.6
+      warm: 0.2
     messages:
+      ahead: "{name} is stepped {calls:.2g} times for each optimizer step, and had lowered the rate from {peak:.2g} to its floor of {rate:.2g} by step {since} of {steps}"
       overrun: "{name} is laid out for {horizon} steps, and was stepped {count} times in {steps} optimizer steps"
       decayed: "{name} is stepped after every batch, and had decayed the rate to {rate:.1e} by step {since} of {steps}"
       underrun: "{name} is laid out for {horizon} steps, and was stepped {count} times in {steps} optimizer steps; the rate peaked at {peak:.2g} of {full:.2g}"

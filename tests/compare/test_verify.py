@@ -29,7 +29,7 @@ for step in range(40):
 """
 
 
-def test_an_idle_edit_is_rejected_and_the_fix_confirmed(tmp_path):
+def test_an_idle_edit_or_a_respelling_is_rejected_and_the_fix_confirmed(tmp_path):
     def verify(source):
         (tmp_path / "train.py").write_text(source)
         result = trainsleuth("verify", "--json", "--seeds", 1, cwd=tmp_path)
@@ -40,16 +40,19 @@ def test_an_idle_edit_is_rejected_and_the_fix_confirmed(tmp_path):
     assert trainsleuth("diagnose", "--", sys.executable, "train.py", cwd=tmp_path).returncode == 1
     status, fate, metric = verify(BROKEN + "# a comment\n")
     assert (status, fate, metric["verdict"]) == (1, "still there", "unchanged")
+    respelt = "model(x).expand(64, 64) - y.expand(64, 64)"
+    status, fate, metric = verify(BROKEN.replace("model(x) - y", respelt))
+    assert (status, fate) == (1, "not checked")
     status, fate, metric = verify(BROKEN.replace("model(x)", "model(x).squeeze(1)"))
     assert (status, fate) == (0, "gone") and metric["after"][0] < metric["before"] / 100
-    assert len(list((tmp_path / ".trainsleuth/diagnoses").iterdir())) == 3
+    assert len(list((tmp_path / ".trainsleuth/diagnoses").iterdir())) == 4
 
 
 def accuracy(value):
     return [Score(name="val_acc", direction=1, held_out=True, values=[0.1, value])]
 
 
-def diagnosis(*findings, score=0.5, status="clean", failed=False, steps=9):
+def diagnosis(*findings, score=0.5, status="clean", failed=False, steps=9, seen_in="run", **check):
     trial = Trial(
         command=["python"],
         cwd=".",
@@ -63,10 +66,12 @@ def diagnosis(*findings, score=0.5, status="clean", failed=False, steps=9):
     )
     report = Report(
         findings=[
-            Finding(id=name, title="", severity=severity, fix="", seen_in=["run"])
+            Finding(id=name, title="", severity=severity, fix="", seen_in=[seen_in])
             for name, severity in findings
         ],
-        checks=[CheckResult(id="graph-cut", status=status, evidence="run")] if status else [],
+        checks=[CheckResult(id="graph-cut", status=status, evidence=seen_in, **check)]
+        if status
+        else [],
     )
     return Diagnosis(trial=trial, report=report)
 
@@ -95,11 +100,18 @@ CUT = ("graph-cut", "error")
         (diagnosis(failed=True), "not checked", 1),
         (diagnosis(steps=0, status="skipped"), "not checked", 1),
         (diagnosis(status=None), "not checked", 1),
+        (diagnosis(status="skipped"), "not checked", 1),
+        (diagnosis(status="fired"), "not checked", 1),
+        (diagnosis(skipped_stages=[2]), "not checked", 1),
+        (diagnosis(score=0.4981), "not checked", 1),
     ],
-    ids=["fixed", "new warning", "new error", "crash", "training removed", "check ignored"],
+    ids=[
+        *("fixed", "new warning", "new error", "crash", "training removed", "check ignored"),
+        *("not recognised", "only a note", "one stage unseen", "same numbers"),
+    ],
 )
 def test_what_became_of_the_finding(verify_against, after, fate, status):
-    report, exit_status = verify_against(diagnosis(CUT), after)
+    report, exit_status = verify_against(diagnosis(CUT, score=0.498), after)
     assert (report.earlier, exit_status) == ({"graph-cut": fate}, status)
     assert report.new == [finding.id for finding in after.report.findings]
 
@@ -111,6 +123,14 @@ def test_what_became_of_the_finding(verify_against, after, fate, status):
 def test_with_no_finding_only_the_metric_can_confirm(verify_against, scores, verdict):
     report, status = verify_against(diagnosis(), diagnosis(score=scores[0]), scores[1:])
     assert (report.metric.verdict, status == 0) == (verdict, verdict == "better")
+
+
+@pytest.mark.parametrize(("score", "confirmed"), [(0.502, False), (0.9, True)])
+@pytest.mark.parametrize("after", [{"seen_in": "code"}, {"status": "skipped"}])
+def test_what_no_live_check_clears_needs_the_metric(verify_against, after, score, confirmed):
+    before = diagnosis(CUT, status="fired", seen_in=after.get("seen_in", "run"))
+    report, _ = verify_against(before, diagnosis(score=score, **after), (score, score))
+    assert (report.earlier, report.confirmed) == ({"graph-cut": "not checked"}, confirmed)
 
 
 def test_a_diagnosis_that_ran_nothing_does_not_displace_one_that_did(tmp_path):

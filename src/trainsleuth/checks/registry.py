@@ -5,14 +5,21 @@ import importlib
 import pkgutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 from trainsleuth.catalog import Catalog
 from trainsleuth.catalog.schema import Checkable, EvidenceKind, Severity
+from trainsleuth.evidence.run import Run
+from trainsleuth.evidence.run.failures import failed_source
 from trainsleuth.report import CheckResult, Finding, Location, Report
 
 Findings = Iterator[Finding]
+
+NOT_RECOGNISED = "what it tests was not recognised"
+RECORDER_FAILED = "a part of the recorder failed"
+_SEARCHING = ("code", "run", "env")
+"""These checks have to find their subject in a program. The others are handed theirs."""
 
 
 class Skip(Exception):
@@ -28,12 +35,21 @@ class Place(Protocol):
     def line(self) -> int | None: ...
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rule:
-    """A check's view of its knowledge entry."""
+    """A check's view of its knowledge entry, and its account of what it looked at."""
 
     entry: Checkable
     kind: EvidenceKind
+    has_examined: bool = False
+    skipped_stages: list[int] = field(default_factory=list)
+
+    def examined(self, subject: object = True) -> None:
+        """Say that what the check tests was found, unless `subject` is empty or false.
+
+        Without this, a check that has no finding is skipped, and not clean.
+        """
+        self.has_examined |= bool(subject)
 
     def limit(self, name: str) -> float:
         return self.entry.checks[self.kind].limits[name]
@@ -117,10 +133,21 @@ def _run_one(
     function: CheckFunction, evidence: object, rule: Rule
 ) -> tuple[CheckResult, list[Finding]]:
     result = functools.partial(CheckResult, id=rule.entry.id, evidence=rule.kind)
+    findings: list[Finding] = []
+    if isinstance(evidence, Run):
+        evidence.forget_reads()
     try:
-        findings = list(function(evidence, rule))
+        findings.extend(function(evidence, rule))
+        is_judged = rule.has_examined or rule.kind not in _SEARCHING
+        why_skipped = None if is_judged else NOT_RECOGNISED
     except Skip as skip:
-        return result(status="skipped", reason=str(skip)), []
+        why_skipped = str(skip)
     except Exception as error:  # One faulty check must not cost the user the other findings.
         return result(status="errored", reason=f"{type(error).__name__}: {error}"), []
-    return result(status="fired" if findings else "clean"), findings
+    if findings:
+        return result(status="fired"), findings
+    if isinstance(evidence, Run) and (part := failed_source(evidence)):
+        why_skipped = f"{RECORDER_FAILED}: {part}"
+    if why_skipped:
+        return result(status="skipped", reason=why_skipped), []
+    return result(status="clean", skipped_stages=rule.skipped_stages), []

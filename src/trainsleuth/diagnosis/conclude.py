@@ -41,7 +41,7 @@ def _borne_out(
     findings: list[Finding], checks: list[CheckResult], executed: set[str], catalog: Catalog
 ) -> Iterator[Finding]:
     """Leaves out what was read in programs that did not run, and what the run refutes."""
-    live = {check.id: check.status for check in merge_checks(checks) if check.evidence == "run"}
+    refuted = {c.id for c in merge_checks(checks) if c.evidence == "run" and c.is_clean_throughout}
     for finding in findings:
         if finding.seen_in != ["code"] or not finding.location:
             yield finding
@@ -49,7 +49,7 @@ def _borne_out(
         path, cause = finding.location.path, catalog.causes.get(finding.id)
         if path.endswith((".py", ".ipynb")) and path not in executed:
             continue
-        if not (cause and cause.structural and live.get(finding.id) == "clean"):
+        if not (cause and cause.structural and finding.id in refuted):
             yield finding
         elif finding.severity == "error":
             # The source proves it, so a clean run shows only that it did not get this far.

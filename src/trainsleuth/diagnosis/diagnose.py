@@ -43,7 +43,8 @@ def diagnose(
     if not command:
         run = _stored_run(record) if record else Run()
         parts += examine_ended_run(case, run)
-        parts += _read_project(case, with_logs=not logs, fresh_run=bool(record))
+        project = _read_project(case, with_logs=not logs, fresh_run=bool(record))
+        parts += [*_without_repeats(project, parts), Report(notes=_other_runs(run))]
         report = _answer(case, parts, run)
         keep(case.root, Diagnosis(symptom=case.symptom, report=report))
         return report
@@ -62,7 +63,7 @@ def diagnose(
             again = Rerun(case.root, list(command), made, budget, progress, case.access)
             rerun = None if in_place else again
             parts += examine_ended_run(case, made.run, made.folder, made.started_at, rerun)
-            parts += [*reading.result(), Report(notes=made.notes)]
+            parts += [*_without_repeats(reading.result(), parts), Report(notes=made.notes)]
             trial = Trial.of(case.root, list(command), budget, made)
     report = _answer(case, parts, made.run)
     if not in_place and (probed := examine_by_probe(case, report, made.run, trial, progress)):
@@ -75,6 +76,23 @@ def _read_project(case: Case, *, with_logs: bool, fresh_run: bool) -> list[Repor
     return [examine_code(case), examine_project_logs(case, fresh_run) if with_logs else Report()]
 
 
+def _without_repeats(project: list[Report], measured: list[Report]) -> list[Report]:
+    """An old log, or the saved output of this very run, adds nothing to a symptom just seen."""
+    seen = {finding.id for part in measured for finding in part.findings}
+    for part in project:
+        part.findings = [f for f in part.findings if f.seen_in != ["logs"] or f.id not in seen]
+    return project
+
+
+def _other_runs(run: Run) -> list[str]:
+    if not run.others:
+        return []
+    return [
+        f"The record's folder holds {len(run.others) + 1} runs, and only one was judged: by "
+        f"default the latest. For another, name one of its files: `--record {run.others[0]}`."
+    ]
+
+
 def _answer(case: Case, parts: list[Report], run: Run) -> Report:
     report = conclude(case, parts, run.executed_files)
     report.tables += vital_signs(run)
@@ -83,7 +101,7 @@ def _answer(case: Case, parts: list[Report], run: Run) -> Report:
 
 
 def _stored_run(folder: Path) -> Run:
-    if not folder.is_dir():
+    if not folder.exists():
         raise TrainsleuthError(f"{folder}: no such folder")
     run = read_record(folder)
     if not run.processes and not run.ending:

@@ -13,7 +13,8 @@ from trainsleuth.checks.logs.progress import at_ceiling, doing_well, outcomes
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence.logs import Run
 from trainsleuth.evidence.provenance import Provenance, of_run
-from trainsleuth.evidence.scores import Score, scores_in
+from trainsleuth.evidence.run.losses import Loss
+from trainsleuth.evidence.scores import Number, Score, scores_in
 from trainsleuth.experiments.disposable import DisposableRun
 from trainsleuth.experiments.reruns import logs_of
 from trainsleuth.recorder.redaction import redact_command
@@ -39,6 +40,8 @@ class Trial(BaseModel):
     complete: bool
     failed: bool
     scores: list[Score]
+    losses: dict[int, Number] = {}
+    """By step, as the recorder saw them."""
     thriving: bool = False
     """A score is near its bound, or an agent's return rises."""
     provenance: Provenance
@@ -57,6 +60,7 @@ class Trial(BaseModel):
             complete=run.complete,
             failed=run.last_words is not None,
             scores=scores[:_MOST_SCORES],
+            losses={loss.step: loss.value for p in run.trainers[-1:] for loss in p.facts(Loss)},
             thriving=any(map(_thrives, logs)),
             provenance=of_run(run, root),
         )

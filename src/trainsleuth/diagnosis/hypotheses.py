@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from trainsleuth.catalog import Catalog, Cause
 from trainsleuth.catalog.schema import Area
+from trainsleuth.checks.registry import NOT_RECOGNISED, RECORDER_FAILED
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.complaint import Complaint, fit, read_complaint
 from trainsleuth.report import CheckResult, Hypothesis, Report
@@ -60,12 +61,12 @@ def suspects(case: Case, complaint: Complaint, report: Report) -> list[Suspect]:
     """Likeliest first."""
     clean = defaultdict(list)
     for result in report.checks:
-        if result.status == "clean":
+        if result.is_clean_throughout:
             clean[result.id].append(result)
     found = [case.catalog.causes[f.id] for f in report.alarms if f.id in case.catalog.causes]
     settled = {entry_id for cause in found for entry_id in (cause.id, *cause.supersedes)}
     watched = _was_watched(report)
-    unmet = {c.id: c.reason for c in report.checks if (c.evidence, c.status) == ("run", "skipped")}
+    unmet = {check.id: check.reason for check in report.checks if _lacked_its_part(check)}
     weighed = (
         _weigh(case.catalog, cause, complaint, clean, watched, unmet.get(cause.id))
         for cause in case.catalog.causes.values()
@@ -110,6 +111,12 @@ def _weigh(
     if watched and test.strip("`") == _MAIN_COMMAND:
         test = f"The run did not settle it. Look for this by hand: {cause.supports[0]}"
     return Suspect(cause, weight, " ".join(reasons), test)
+
+
+def _lacked_its_part(check: CheckResult) -> bool:
+    """The run has no scheduler, say. A check that could not tell says nothing of the cause."""
+    could_not_tell = (check.reason or "").startswith((NOT_RECOGNISED, RECORDER_FAILED))
+    return (check.evidence, check.status) == ("run", "skipped") and not could_not_tell
 
 
 def _was_watched(report: Report) -> bool:

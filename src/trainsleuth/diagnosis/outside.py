@@ -12,8 +12,10 @@ from trainsleuth.evidence.data.audit import MOST_FILES, Data, read_data
 from trainsleuth.evidence.data.fed import UNKNOWN_FILE, read_fed_rows
 from trainsleuth.evidence.data.files import READERS, find_files, format_of
 from trainsleuth.evidence.run import Run
+from trainsleuth.evidence.run.agent_rows import value_rows
 from trainsleuth.evidence.run.core import Imports
 from trainsleuth.evidence.run.data import DatasetRows, LibraryEdit, OpenedFile
+from trainsleuth.evidence.run.environments import environments
 from trainsleuth.experiments.leave_out import files_without
 from trainsleuth.experiments.substitution import Rerun
 from trainsleuth.report import Finding, Location, Report
@@ -36,6 +38,7 @@ def examine_data(case: Case, run: Run, rerun: Rerun | None = None) -> Report:
     files, unread = _affordable(_data_files(case, run))
     data = read_data(files, _MEMORY_BUDGET)
     data.code, data.deadline = _source(case, run), time.thread_time() + _SECONDS
+    data.last_rewards = sorted({e.last for env in environments(run) for e in env.episodes})
     report = judge_data(case, data)
     if unread:
         report.notes.append(
@@ -80,9 +83,11 @@ def _source(case: Case, run: Run) -> str:
 
 def _examine_fed_rows(case: Case, run: Run, on_disk: Data) -> Report:
     datasets = [rows for rows in run.facts(DatasetRows) if os.path.exists(rows.file)]
-    if not datasets:
+    # An agent's memory holds what its environment returned, and the live checks judge that.
+    if not datasets or any(process.derived(value_rows) for process in run.trainers):
         return Report()
-    report = judge_data(case, Data(read_fed_rows(datasets, on_disk.corpora), code=on_disk.code))
+    corpora = read_fed_rows(datasets, on_disk.corpora)
+    report = judge_data(case, Data(corpora, code=on_disk.code, last_rewards=on_disk.last_rewards))
     report.findings = [f for f in report.findings if f.id not in _NOT_FROM_FED_ROWS]
     report.checks = [check for check in report.checks if check.id not in _NOT_FROM_FED_ROWS]
     site = datasets[0].site

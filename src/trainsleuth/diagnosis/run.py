@@ -11,7 +11,7 @@ from trainsleuth.diagnosis.logs import examine_output
 from trainsleuth.diagnosis.outside import examine_data, point_at_edits
 from trainsleuth.diagnosis.stated_settings import point_at_settings
 from trainsleuth.evidence.run import Run
-from trainsleuth.evidence.run.core import Failure
+from trainsleuth.evidence.run.core import Failure, GaveUp
 from trainsleuth.evidence.run.lm.kind import kind_of
 from trainsleuth.experiments.substitution import Rerun
 from trainsleuth.report import Report
@@ -41,6 +41,10 @@ def examine_run(case: Case, run: Run) -> Report:
     report.notes += dict.fromkeys(
         f"The recorder's {failure.part} failed, so a fault may be missed: {failure.error}"
         for failure in run.facts(Failure)
+    )
+    report.notes += dict.fromkeys(
+        f"The recorder could not {fact.attempt}, so a fault may be missed: {fact.error}"
+        for fact in run.facts(GaveUp)
     )
     if damaged := sum(process.unreadable for process in run.processes):
         report.notes.append(f"Passed over {counted(damaged, 'damaged line')} in the record.")

@@ -11,10 +11,12 @@ from pathlib import Path
 
 from trainsleuth.checks import run_checks
 from trainsleuth.checks.registry import checks_for
+from trainsleuth.checks.run.naming import listed
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.conclude import conclude, is_wanted
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence.code.files import Reading, find_files, is_excluded, name_of
+from trainsleuth.evidence.code.model import Module
 from trainsleuth.recorder.redaction import redact
 from trainsleuth.report import CheckResult, Finding, Report
 from trainsleuth.report.summary import counted
@@ -31,6 +33,16 @@ _LIBRARY_FOLDERS = frozenset(
      "gymnasium", "lightning", "lightning_fabric", "peft", "pytorch_lightning", "stable_baselines3",
      "timm", "torchvision", "transformers", "trl"}
 )  # fmt: skip
+_OTHER_FRAMEWORKS = {
+    **dict.fromkeys(("jax", "flax", "optax", "haiku", "equinox"), "JAX"),
+    "tensorflow": "TensorFlow",
+    "keras": "Keras",
+    "mlx": "MLX",
+    "mxnet": "MXNet",
+    "paddle": "PaddlePaddle",
+    "mindspore": "MindSpore",
+    "tinygrad": "tinygrad",
+}
 
 
 def scan(paths: Sequence[Path], select: Sequence[str] = (), ignore: Sequence[str] = ()) -> Report:
@@ -120,7 +132,31 @@ def _examine(case: Case, reading: Reading, files: Iterable[Path]) -> Report:
             )
     report.findings = sorted(_not_silenced(report.findings, reading), key=_position)
     report.notes += _notes(reading)
+    _own_up_to_other_frameworks(report, reading)
     return report
+
+
+def _own_up_to_other_frameworks(report: Report, reading: Reading) -> None:
+    """The checks know PyTorch, so their silence on another framework's code means nothing."""
+    foreign = [module for module in reading.modules if module.packages & _OTHER_FRAMEWORKS.keys()]
+    if not foreign:
+        return
+    packages = {package for module in foreign for package in module.packages}
+    names = " and ".join(sorted({v for k, v in _OTHER_FRAMEWORKS.items() if k in packages}))
+    report.notes.append(
+        f"The checks know PyTorch, and cannot judge the {names} code in "
+        f"{listed([module.path for module in foreign])}. `trainsleuth logs` reads any run's curves."
+    )
+    # Such a project may still load its data with torch.
+    if not any(_trains_with_torch(module) for module in reading.modules):
+        for check in report.checks:
+            if check.status in ("clean", "skipped"):
+                check.status, check.reason = "skipped", f"{names} code cannot be read"
+
+
+def _trains_with_torch(module: Module) -> bool:
+    uses_torch = module.packages & {"torch", "lightning", "pytorch_lightning", "transformers"}
+    return bool(uses_torch and module.call_names & {"backward", "Trainer"})
 
 
 @contextlib.contextmanager

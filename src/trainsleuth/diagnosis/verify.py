@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.diagnose import diagnose
+from trainsleuth.diagnosis.fates import Fate, Outcome, outcome_of
 from trainsleuth.diagnosis.history import Diagnosis, Trial, last_diagnosis, remember
 from trainsleuth.diagnosis.next_probe import probe_briefly
 from trainsleuth.diagnosis.probe import PROBE_CHECKS
@@ -19,10 +20,9 @@ from trainsleuth.experiments.disposable import DEFAULT_BUDGET_SECONDS
 from trainsleuth.experiments.seeds import Job, run_locally
 from trainsleuth.experiments.statistics import noise_band
 from trainsleuth.recorder.redaction import REDACTED, redact_command
-from trainsleuth.report import Finding, Report
+from trainsleuth.report import Report
 from trainsleuth.report.model import Number, Table
 
-Fate = Literal["gone", "still there", "not checked"]
 Movement = Literal["better", "worse", "within noise", "unchanged", "noise not measured"]
 
 DEFAULT_SEEDS = 3
@@ -67,18 +67,21 @@ def verify(
     with contextlib.chdir(case.root / before.trial.cwd if before.trial and not command else "."):
         after = _diagnose_again(case, before, command or before.command, progress)
         metric = _metric_change(case, before.trial, after.trial, seeds, progress)
-    earlier = {finding.id: _fate(finding, before, after) for finding in before.report.alarms}
+    outcomes = _outcomes(case, before, after)
+    earlier = {name: outcome.fate for name, outcome in outcomes.items()}
     new = [finding for finding in after.report.alarms if finding.id not in earlier]
     report = Verification(
         **dict(after.report), earlier=earlier, new=[finding.id for finding in new], metric=metric
     )
-    # With no finding to check, only the metric can show that the edit did anything.
-    fixed = set(earlier.values()) == {"gone"} if earlier else metric and metric.verdict == "better"
-    broken = (after.trial and after.trial.failed) or any(f.severity == "error" for f in new)
-    report.confirmed = bool(fixed and not broken)
-    report.tables.append(_answers(report, before))
+    is_broken = _has_broken(before.trial, after.trial) or any(f.severity == "error" for f in new)
+    report.confirmed = not is_broken and _is_fixed(before, earlier, metric)
+    report.tables.append(_answers(report, before, outcomes))
     if report.confirmed:
         report.notes = [note for note in report.notes if not note.startswith("Next")]
+    elif (
+        "still there" not in earlier.values() and metric and metric.verdict == "noise not measured"
+    ):
+        report.notes.append("The metric can confirm a fix too, given `--seeds 3` or more.")
     report.notes.append("The fix is confirmed." if report.confirmed else "No fix is confirmed.")
     remember(case.root, after.model_copy(update={"kind": "verify", "report": report}))
     return report, 0 if report.confirmed else 1
@@ -111,22 +114,27 @@ def _diagnose_again(
     return after
 
 
-def _fate(finding: Finding, before: Diagnosis, after: Diagnosis) -> Fate:
-    """A finding is not gone just because nothing looked for it."""
-    if any(other.id == finding.id for other in after.report.alarms):
-        return "still there"
-    measured_in = [kind for kind in finding.seen_in if kind != "code"] or finding.seen_in
-    statuses = {
-        check.status
-        for check in after.report.checks
-        if check.id == finding.id and check.evidence in measured_in
-    }
-    old, new = before.trial, after.trial
-    if measured_in != ["code"] and old and (not new or new.failed or (old.steps and not new.steps)):
-        return "not checked"
-    # A fix can remove the very thing that a check looks at, such as a lenient load.
-    removed = "skipped" in statuses and new and new.steps and "probe" not in measured_in
-    return "gone" if statuses & {"clean", "fired"} or removed else "not checked"
+def _outcomes(case: Case, before: Diagnosis, after: Diagnosis) -> dict[str, Outcome]:
+    """Of several findings with one id, any that is not gone speaks for all."""
+    outcomes: dict[str, Outcome] = {}
+    for finding in before.report.alarms:
+        if finding.id not in outcomes or outcomes[finding.id].fate == "gone":
+            outcomes[finding.id] = outcome_of(finding, before, after, case.catalog)
+    return outcomes
+
+
+def _has_broken(old: Trial | None, new: Trial | None) -> bool:
+    return bool(new and (new.failed or (old and old.steps and not new.steps)))
+
+
+def _is_fixed(before: Diagnosis, earlier: dict[str, Fate], metric: MetricChange | None) -> bool:
+    if "still there" in earlier.values():
+        return False
+    if metric and metric.verdict == "better":
+        return True
+    # A symptom that no longer shows needs no proof of its own once its cause is gone.
+    fates = {earlier.get(f.explained_by or f.id, earlier[f.id]) for f in before.report.alarms}
+    return fates == {"gone"}
 
 
 def _metric_change(
@@ -156,8 +164,11 @@ def _metric_change(
     return change
 
 
-def _answers(report: Verification, before: Diagnosis) -> Table:
-    rows = [["Is the finding gone?", f"{name}: {fate}"] for name, fate in report.earlier.items()]
+def _answers(report: Verification, before: Diagnosis, outcomes: dict[str, Outcome]) -> Table:
+    rows = [
+        ["Is the finding gone?", f"{name}: {fate}" + (f" ({why})" if why else "")]
+        for name, (fate, why) in outcomes.items()
+    ]
     rows = rows or [["Is the finding gone?", "there was none to check"]]
     rows.append(["Is there a new one?", ", ".join(report.new) or "no"])
     movement = "the two runs report no metric in common"

@@ -32,6 +32,11 @@ def _aliases(code: Codebase, *roles: str) -> Iterator[tuple[Store, str]]:
             yield store, names[0]
 
 
+def _named_networks(code: Codebase, *roles: str) -> list[Store]:
+    stores = code.stores_matching(lambda name: words(name).intersection(roles))
+    return [s for s in stores if s.value.is_call("deepcopy") or _is_network(code, s.value)]
+
+
 def _is_network(code: Codebase, value: Value) -> bool:
     loaded = any(
         origin.name == "from_pretrained" and "Model" in origin.imported
@@ -42,6 +47,8 @@ def _is_network(code: Codebase, value: Value) -> bool:
 
 @check("rl-target-network-aliased")
 def target_network_aliased(code: Codebase, rule: Rule) -> Findings:
+    """A target network is a copy of the online one."""
+    rule.examined(_named_networks(code, "target", "targ", "tgt"))
     for store, original in _aliases(code, "target", "targ", "tgt"):
         if not words(store.name) & {"layer", "module", "layers", "embedding", "embed", "emb"}:
             yield rule.finding(store.at, rule.say("seen", copy=store.name, original=original))
@@ -49,6 +56,8 @@ def target_network_aliased(code: Codebase, rule: Rule) -> Findings:
 
 @check("ema-aliases-source")
 def ema_aliases_source(code: Codebase, rule: Rule) -> Findings:
+    """An average of the weights has storage of its own."""
+    rule.examined(_named_networks(code, "ema", "teacher", "swa"))
     for store, original in _aliases(code, "ema", "teacher", "swa"):
         yield rule.finding(store.at, rule.say("model", copy=store.name, original=original))
     for store in code.stores(""):
@@ -56,6 +65,7 @@ def ema_aliases_source(code: Codebase, rule: Rule) -> Findings:
         if store.index and is_named(holder, "shadow", "ema") and _shares_storage(store.value):
             yield rule.finding(store.at, rule.say("tensor", copy=holder))
     for store in code.stores_matching(lambda name: words(name) & {"shadow", "ema"}):
+        rule.examined()
         made = store.value
         is_kept = bool(store.owner) or not made.block.loops
         if is_kept and made.kind == "collection" and made.data and _shares_storage(made.args[0]):
@@ -79,20 +89,25 @@ def _shares_storage(tensor: Value) -> bool:
 
 @check("rlhf-reference-moves")
 def reference_is_the_policy(code: Codebase, rule: Rule) -> Findings:
+    """The reference is a copy of the policy."""
+    rule.examined(_named_networks(code, "ref", "reference"))
     for store, original in _aliases(code, "ref", "reference"):
         if "disable_adapter" not in store.at.module.call_names:
             yield rule.finding(store.at, rule.say("alias", copy=store.name, original=original))
     for call in code.calls_matching(lambda name: name.endswith("Trainer")):
         model = call.keywords.get("model")
+        rule.examined("ref_model" in call.keywords)
         if model and model.kind != "constant" and same(model, call.keywords.get("ref_model")):
             yield rule.finding(call, rule.say("argument", model=model))
 
 
 @check("best-weights-alias-model")
 def best_weights_alias_model(code: Codebase, rule: Rule) -> Findings:
+    """Weights that are put aside are copied."""
     for state in code.calls("state_dict"):
         if code.target(state) or state.function.name == "__init__":
             continue
+        rule.examined()
         holders = [state, *(c for c in calls_on(state) if c.name in ("copy", "dict"))]
         for store in (store for store in state.function.stores if store.value in holders):
             if _is_snapshot(code, store):

@@ -37,8 +37,10 @@ _SWAPS = (
 
 @check("batch-samples-mixed")
 def batch_first_missing(code: Codebase, rule: Rule) -> Findings:
+    """A sequence layer is told which axis is the batch."""
     for layer in filter(torch_layer, code.calls(*_SEQUENCE_LAYERS)):
         owner, options = layer.function.owner, keywords(code, layer)
+        rule.examined("batch_first" in options)
         forward = owner.methods.get("forward") if owner else None
         if not forward or options.keys() & {"batch_first", "**"} or len(layer.args) > 4:
             continue
@@ -81,10 +83,12 @@ def _pools(value: Value, axis: int) -> bool:
 
 @check("reshape-instead-of-transpose")
 def reshape_instead_of_transpose(code: Codebase, rule: Rule) -> Findings:
+    """A reshape keeps the order of the axes."""
     for call in code.calls("view", "reshape"):
         tensor, sizes = call.receiver, call.args
         axes = [_axis_of(size, tensor) for size in sizes]
         known = [axis for axis in axes if axis is not None and axis >= 0]
+        rule.examined(known)
         is_shift_trick = any(user.kind == "item" for user in call.users)  # As in Transformer-XL.
         is_reordering = sorted(known) == list(range(len(sizes))) != known
         if is_reordering and not is_shift_trick:
@@ -110,10 +114,18 @@ def _axis_of(size: Value, tensor: Value | None) -> int | None:
 
 @check("softmax-over-batch")
 def softmax_over_batch(code: Codebase, rule: Rule) -> Findings:
+    """A classifier's softmax runs over the classes."""
+    rule.examined(
+        any(
+            number(code, call.operand(1, "dim")) in (1, -1)
+            for call in code.calls("softmax", "log_softmax")
+        )
+    )
     # A policy may be given one observation at a time, with no batch axis.
     for place in _outputs_normalised_over_rows(code):
         if trains_classifier(code, place.module):
             yield rule.finding(place, rule.say("seen"))
+    rule.examined(any(torch_layer(call) for call in code.calls("Softmax", "LogSoftmax")))
 
 
 def _outputs_normalised_over_rows(code: Codebase) -> Iterator[Value]:

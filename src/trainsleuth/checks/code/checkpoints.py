@@ -10,15 +10,19 @@ _SPEAKS = ("print", "info", "warn", "warning", "error", "log")
 
 @check("checkpoint-keys-dropped")
 def checkpoint_keys_dropped(code: Codebase, rule: Rule) -> Findings:
+    """A load is strict, or its result is looked at."""
     for call in code.calls("load_state_dict"):
         strict = call.argument(1, "strict")
+        rule.examined(not strict or isinstance(strict.data, bool))
         if strict and strict.data is False and call in call.function.statements:
             yield rule.finding(call, rule.say("seen"), title=rule.say("title"))
 
 
 @check("checkpoint-not-found-skipped")
 def checkpoint_not_found_skipped(code: Codebase, rule: Rule) -> Findings:
+    """A missing checkpoint is not passed over in silence."""
     for call in code.calls("load_state_dict"):
+        rule.examined()
         block, function = call.block, call.function
         if block.kind != "branch" or not (
             block.arm and block.head and block.head.is_call(*_PRESENCE_TESTS)
@@ -33,11 +37,13 @@ def checkpoint_not_found_skipped(code: Codebase, rule: Rule) -> Findings:
 
 @check("weights-reinitialised-after-load")
 def weights_reinitialised_after_load(code: Codebase, rule: Rule) -> Findings:
+    """Initialisation comes before the load."""
     for call in code.calls("apply"):
         if call.receiver and is_named(
             call.argument(0), "init", "initialize", "initialise", "reset"
         ):
             loads = _loads_into(call.receiver, call.function)
+            rule.examined(loads)
             is_last = loads and all(load.order < call.order for load in loads)
             if is_last and call.block in loads[0].block.nesting:
                 yield rule.finding(call, rule.say("seen", line=loads[0].line), related=loads)

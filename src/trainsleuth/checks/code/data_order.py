@@ -31,10 +31,12 @@ _FRAMEWORKS = {
 
 @check("sampler-never-reshuffled")
 def sampler_never_reshuffled(code: Codebase, rule: Rule) -> Findings:
+    """A distributed sampler is told each epoch."""
     for sampler in code.calls_matching(lambda name: "sampler" in name.lower()):
         classes = [origin.name for origin in code.origins(sampler.base or sampler)]
         if not any(_DISTRIBUTED_SAMPLER.fullmatch(name) for name in classes):
             continue
+        rule.examined()
         shuffle = sampler.argument(3, "shuffle")
         if shuffle and constant(code, shuffle) is not True:
             continue
@@ -57,7 +59,9 @@ def _may_set_epoch(code: Codebase, module: Module) -> bool:
 
 @check("ranks-share-data")
 def ranks_share_data(code: Codebase, rule: Rule) -> Findings:
+    """Each rank loads its own part of the data."""
     for module in {call.module: None for call in code.calls("DistributedDataParallel")}:
+        rule.examined("DataLoader" in module.call_names)
         if module.packages & _FRAMEWORKS or code.calls_matching(
             lambda name: "Sampler" in name or "shard" in name
         ):
@@ -76,10 +80,12 @@ def ranks_share_data(code: Codebase, rule: Rule) -> Findings:
 
 @check("one-class-batches")
 def training_data_not_shuffled(code: Codebase, rule: Rule) -> Findings:
+    """Training data is shuffled."""
     for loader in code.calls("DataLoader"):
         data, shuffle = loader.argument(0, "dataset"), loader.argument(2, "shuffle")
         if not (data and names_training(loader.spelling or loader.function.name)):
             continue
+        rule.examined()
         if loader.keywords.keys() & _SAMPLERS or (shuffle and shuffle.data is not False):
             continue
         is_sorted = code.origin(data).is_call("ImageFolder", "DatasetFolder")
@@ -91,8 +97,10 @@ def training_data_not_shuffled(code: Codebase, rule: Rule) -> Findings:
 
 @check("batch-repeated")
 def batch_repeated(code: Codebase, rule: Rule) -> Findings:
+    """Each turn of the training loop takes a new batch."""
     loops = dict.fromkeys(loop for call in code.calls("backward") for loop in call.block.loops[-1:])
     for loop in loops:
+        rule.examined()
         for value in (value for value in loop.function.values if value.block is loop):
             if loader := _restarted_loader(code, value):
                 yield rule.finding(value, rule.say("restarted", loader=loader))
@@ -118,6 +126,7 @@ def _is_ignored_batch(element: Value) -> bool:
 
 @check("augmentation-repeated")
 def augmentation_repeated(code: Codebase, rule: Rule) -> Findings:
+    """Samples are not all drawn from one fixed seed."""
     for call in code.calls("seed", "manual_seed", "default_rng", "RandomState"):
         seed = call.argument(0, "seed")
         if (
@@ -127,5 +136,6 @@ def augmentation_repeated(code: Codebase, rule: Rule) -> Findings:
             continue
         name = call.function.name
         is_per_sample = name == "__getitem__" or "worker_init" in name or name == "seed_worker"
+        rule.examined(is_per_sample)
         if is_per_sample and number(code, seed) is not None:
             yield rule.finding(call, rule.say("seen", function=name))

@@ -28,7 +28,9 @@ def _made_before(split: Value) -> Iterator[Value]:
 
 @check("train-eval-overlap")
 def train_eval_overlap(code: Codebase, rule: Rule) -> Findings:
+    """Oversampling comes after the split."""
     for split in code.calls(*_SPLITS):
+        rule.examined()
         for call in (value for value in _made_before(split) if value.kind == "call"):
             helper = code.target(call)
             if _oversamples(code, helper) if helper else _is_resampled(code, call):
@@ -63,7 +65,9 @@ def _has_replacement(choice: Value) -> bool:
 
 @check("scaler-fitted-before-split")
 def scaler_fitted_before_split(code: Codebase, rule: Rule) -> Findings:
+    """Preprocessing is fitted after the split."""
     for split in code.calls(*_SPLITS):
+        rule.examined(code.calls("fit", "fit_transform"))
         for value in _made_before(split):
             if not (value.is_call("fit_transform") and value.receiver):
                 continue
@@ -81,9 +85,11 @@ def scaler_fitted_before_split(code: Codebase, rule: Rule) -> Findings:
 
 @check("train-eval-preprocessing-differs")
 def preprocessing_differs(code: Codebase, rule: Rule) -> Findings:
+    """Evaluation data is prepared as training data is."""
     for call in (call for call in code.calls("fit_transform") if call.args and call.receiver):
         step = code.origin(call.receiver or call)
         is_learned = step.imported.startswith("sklearn.") and step.name != "TSNE"
+        rule.examined(is_learned)
         if (
             is_learned
             and names_evaluation(call.args[0].spelling)
@@ -98,6 +104,7 @@ def preprocessing_differs(code: Codebase, rule: Rule) -> Findings:
         held_out = [p for p, name in pipelines if names_evaluation(name)]
         if len(training) == len(held_out) == 1:
             ours, theirs = _normalisation(code, training[0]), _normalisation(code, held_out[0])
+            rule.examined(ours is not None and theirs is not None)
             if ours is not None and theirs is not None and ours != theirs:
                 yield rule.finding(held_out[0], rule.say("normalise"), related=training)
 
@@ -140,7 +147,9 @@ def _normalisation(code: Codebase, pipeline: Value) -> list[float | None] | None
 
 @check("augmentation-in-evaluation")
 def augmentation_in_evaluation(code: Codebase, rule: Rule) -> Findings:
+    """Evaluation data is not randomly augmented."""
     for pipeline, name in _pipelines(code):
+        rule.examined(names_evaluation(name))
         if (
             names_evaluation(name)
             and "tta" not in name.lower()
@@ -151,6 +160,7 @@ def augmentation_in_evaluation(code: Codebase, rule: Rule) -> Findings:
         is_held_out = constant(code, call.keywords.get("train")) is False or names_evaluation(
             call.spelling
         )
+        rule.examined(is_held_out)
         pipeline = code.origin(call.keywords["transform"])
         if (
             is_held_out
@@ -173,8 +183,10 @@ def _augmentation(code: Codebase, pipeline: Value) -> Value | None:
 
 @check("metric-on-training-data")
 def metric_on_training_data(code: Codebase, rule: Rule) -> Findings:
+    """A held-out loader does not read the training set."""
     for loader in code.calls("DataLoader"):
         data, name = loader.argument(0, "dataset"), loader.spelling or loader.function.name
+        rule.examined(data and names_evaluation(name))
         if not (data and names_evaluation(name) and names_training(data.spelling)):
             continue
         is_subset = loader.keywords.keys() & {"sampler", "batch_sampler", "**"}
@@ -185,10 +197,12 @@ def metric_on_training_data(code: Codebase, rule: Rule) -> Findings:
 
 @check("labels-misaligned")
 def labels_misaligned(code: Codebase, rule: Rule) -> Findings:
+    """Inputs and labels are shuffled together."""
     for function in code.functions_calling("shuffle"):
         shuffles = [
             c for c in function.calls_to("shuffle") if c in function.statements and len(c.args) == 1
         ]
+        rule.examined(shuffles)
         reseeds = function.calls_to("seed", "set_state", "setstate", "RandomState", "Random")
         for first, second in itertools.pairwise(shuffles):
             is_apart = first.block is second.block and not same(first.args[0], second.args[0])

@@ -29,7 +29,9 @@ def _losses(code: Codebase) -> Iterator[tuple[Value, Value]]:
 
 @check("graph-cut")
 def graph_cut(code: Codebase, rule: Rule) -> Findings:
+    """The loss stays attached to the model's graph."""
     for backward, loss in _losses(code):
+        rule.examined(passes_among(code, gradient_path(loss)))
         if _is_new_leaf(loss) and passes_among(code, upstream(loss)):
             yield rule.finding(loss, rule.say("leaf"), related=[backward])
         sums = upstream(loss, lambda value: not value.is_operation("Add", "Sub"))
@@ -56,9 +58,11 @@ def _is_learned(code: Codebase, value: Value) -> bool:
 
 @check("loss-kept-with-graph")
 def loss_kept_with_graph(code: Codebase, rule: Rule) -> Findings:
+    """A loss that outlives its step is detached."""
     for backward, loss in _losses(code):
         if not (loops := backward.block.loops) or loops[-1] not in loss.block.nesting:
             continue
+        rule.examined()
         for value in carried_through(loss, _keeps_graph):
             for user in value.users:
                 if not without_gradients(user.block) and _outlives_turn(user, value, loops[-1]):
@@ -96,6 +100,7 @@ def backward_twice(code: Codebase, rule: Rule) -> Findings:
         if backward.parts[1:]:  # `retain_graph`
             continue
         for call in passes_among(code, gradient_path(loss)):
+            rule.examined()
             for state in call.args:
                 is_carried = state.name == "carried" and state.block is backward.block
                 if is_carried and any(
@@ -106,10 +111,12 @@ def backward_twice(code: Codebase, rule: Rule) -> Findings:
 
 @check("replicas-drift")
 def replicas_drift(code: Codebase, rule: Rule) -> Findings:
+    """The forward pass goes through the distributed wrapper."""
     if not code.calls("DistributedDataParallel") or code.calls("all_reduce"):
         return
     for backward, loss in _losses(code):
         passes = [value for value in gradient_path(loss) if value.kind == "call" and value.base]
+        rule.examined(passes)
         for call in passes:
             wrapper = call.base.base if call.name == "module" and call.base else None
             if wrapper and all(other.base is not wrapper for other in passes):

@@ -15,10 +15,12 @@ _AVERAGES = ("ema", "shadow", "avg", "average", "swa", "grad")
 
 @check("zero-initialisation")
 def zero_initialisation(code: Codebase, rule: Rule) -> Findings:
+    """Hidden layers do not all start from one constant."""
     for call in code.calls("zeros_", "zero_", "ones_", "constant_", "constant", "fill_"):
         tensor = call.operand(0, "tensor")
         if tensor and tensor.name == "data":
             tensor = tensor.base
+        rule.examined(tensor)
         model = tensor and _whole_model(code, call, tensor)
         for made in code.origins(model) if model and not is_named(model, *_AVERAGES) else ():
             layers = [each for each in layers_of(code, made) if _HIDDEN.match(each.name)]

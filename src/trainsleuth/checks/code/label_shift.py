@@ -8,9 +8,11 @@ from trainsleuth.evidence.code.layers import is_causal_language_model, loss_call
 
 @check("labels-shifted-twice")
 def labels_shifted_twice(code: Codebase, rule: Rule) -> Findings:
+    """A model that shifts its labels is given them unshifted."""
     for call in code.calls_with("labels"):
         inputs = call.argument(0, "input_ids")
         if inputs and is_causal_language_model(code, call.base):
+            rule.examined()
             tail = _sliced(code, call.keywords["labels"], 1, None)
             if same(tail, _sliced(code, inputs, None, -1)):
                 yield rule.finding(call, rule.say("seen"))
@@ -26,9 +28,11 @@ def _sliced(code: Codebase, value: Value, start: float | None, stop: float | Non
 
 @check("labels-not-shifted")
 def labels_not_shifted(code: Codebase, rule: Rule) -> Findings:
+    """A hand-written loss grades the next token."""
     for call, _, given, target in loss_calls(code, "cross_entropy"):
         logits, labels = unshaped(given), unshaped(target)
         output = logits.base if logits.kind == "attribute" else None
+        rule.examined(output or _sliced(code, target, 1, None))
         is_same_tokens = output and same(output.argument(0, "input_ids"), labels)
         if output and is_same_tokens and is_causal_language_model(code, output.base):
             yield rule.finding(call, rule.say("seen", labels=labels))

@@ -39,7 +39,9 @@ _NEUTRAL: dict[str, tuple[float, ...]] = {
 
 @check("rlhf-sampling-differs-from-scoring")
 def sampling_differs_from_scoring(code: Codebase, rule: Rule) -> Findings:
+    """Rollouts are drawn from the model's own distribution."""
     for call in filter(_feeds_policy_update, code.calls("generate")):
+        rule.examined()
         warping = {
             f"{name}={value}": option
             for name, option in keywords(code, call).items()
@@ -64,7 +66,9 @@ def _feeds_policy_update(generate: Value) -> bool:
 
 @check("eos-never-trained")
 def eos_never_trained(code: Codebase, rule: Rule) -> Findings:
+    """Padding is not masked by an id that EOS shares."""
     for store in code.stores("pad_token", "pad_token_id"):
+        rule.examined(store.owner)
         if not (store.owner and is_named(store.value, "eos")):
             continue
         callers = (call.module for call in code.callers(store.at.function))
@@ -88,11 +92,13 @@ def _masks_by_id(code: Codebase, module: Module) -> Iterator[Value]:
 
 @check("rlhf-padding-side")
 def right_padded_generation(code: Codebase, rule: Rule) -> Findings:
+    """Prompts for a decoder are padded on the left."""
     assigned = [store.value for store in code.stores("padding_side")]
     for call, encoding in _padded_prompts(code):
         tokenizer = code.origin(encoding.base or encoding)
         given = encoding.keywords.get("padding_side") or tokenizer.keywords.get("padding_side")
         sides = {constant(code, side) for side in ([given] if given else assigned)}
+        rule.examined(sides == {"left"})
         if sides == {"right"}:
             yield rule.finding(encoding, rule.say("right"), related=[call])
         elif not sides and tokenizer.name == "from_pretrained":
@@ -109,6 +115,11 @@ def _padded_prompts(code: Codebase) -> Iterator[tuple[Value, Value]]:
 
 @check("rlhf-tokens-after-eos")
 def zero_logit_as_mask(code: Codebase, rule: Rule) -> Findings:
+    """Tokens are masked in the loss, not by zeroing their logits."""
+    rule.examined(
+        any(map(is_about_tokens, code.calls("masked_fill", "masked_fill_")))
+        or any(map(_feeds_policy_update, code.calls("generate")))
+    )
     zeroed = [
         (call, call)
         for call in code.calls("masked_fill", "masked_fill_")
@@ -125,6 +136,12 @@ def zero_logit_as_mask(code: Codebase, rule: Rule) -> Findings:
 @check("rlhf-advantage-wrong-group")
 def baseline_from_wrong_group(code: Codebase, rule: Rule) -> Findings:
     """`rewards.view(-1, n).mean(1)` is in group order, and `repeat(n)` tiles it instead."""
+    rule.examined(
+        any(
+            call.receiver and call.receiver.is_call("mean", "nanmean", "std")
+            for call in code.calls("repeat", "tile", "repeat_interleave")
+        )
+    )
     for call in code.calls("repeat", "tile"):
         statistic = call.receiver
         if not (statistic and statistic.is_call("mean", "nanmean", "std") and len(call.args) == 1):
@@ -151,6 +168,7 @@ def attention_mask_missing(code: Codebase, rule: Rule) -> Findings:
     for encoding in code.calls_with("padding"):
         if not constant(code, encoding.keywords["padding"]):
             continue
+        rule.examined()
         fields = (u for u in encoding.users if "input_ids" in (u.name, *(a.data for a in u.args)))
         for call in (call for ids in fields for call in ids.users if call.parts[1:] == (ids,)):
             if _ENCODER.search(code.origin(call.base or call).imported):
@@ -159,8 +177,10 @@ def attention_mask_missing(code: Codebase, rule: Rule) -> Findings:
 
 @check("adapter-not-trained")
 def adapter_added_after_optimizer(code: Codebase, rule: Rule) -> Findings:
+    """The optimizer is made after the adapter is added."""
     for adding in code.calls("get_peft_model"):
         optimizers = list(filter(is_optimizer, adding.function.calls))
+        rule.examined(optimizers)
         if not adding.args or any(optimizer.order > adding.order for optimizer in optimizers):
             continue
         for optimizer in optimizers:

@@ -26,7 +26,9 @@ def _rates(code: Codebase) -> Iterator[tuple[Value, Value, float]]:
 
 @check("learning-rate-too-high")
 def learning_rate_too_high(code: Codebase, rule: Rule) -> Findings:
+    """The stated rate is not far above the usual range."""
     for optimizer, place, rate in _rates(code):
+        rule.examined()
         if rate > rule.limit("sgd" if optimizer.name == "SGD" else "adaptive"):
             yield rule.finding(
                 place, rule.say("seen", optimizer=optimizer.name, rate=rate), related=[optimizer]
@@ -35,7 +37,9 @@ def learning_rate_too_high(code: Codebase, rule: Rule) -> Findings:
 
 @check("learning-rate-too-low")
 def learning_rate_too_low(code: Codebase, rule: Rule) -> Findings:
+    """The stated rate is not far below the usual range."""
     for optimizer, place, rate in _rates(code):
+        rule.examined()
         if 0 < rate < rule.limit("rate"):
             yield rule.finding(
                 place, rule.say("seen", optimizer=optimizer.name, rate=rate), related=[optimizer]
@@ -44,7 +48,9 @@ def learning_rate_too_low(code: Codebase, rule: Rule) -> Findings:
 
 @check("learning-rate-zero")
 def learning_rate_zero(code: Codebase, rule: Rule) -> Findings:
+    """The stated rate is not zero."""
     for optimizer, place, rate in _rates(code):
+        rule.examined()
         if rate == 0 and "backward" in optimizer.module.call_names:
             yield rule.finding(
                 place, rule.say("seen", optimizer=optimizer.name), related=[optimizer]

@@ -23,12 +23,14 @@ def _distributions(code: Codebase) -> Iterator[Value]:
 
 @check("probabilities-as-logits")
 def probabilities_as_logits(code: Codebase, rule: Rule) -> Findings:
+    """What expects logits is not given probabilities."""
     takers = [(call, kind, given) for call, kind, given, _ in loss_calls(code, *_FROM_LOGITS)]
     takers += [
         (call, call.name, call.keywords["logits"])
         for call in _distributions(code)
         if "logits" in call.keywords
     ]
+    rule.examined(takers)
     for call, taker, given in takers:
         if step := final_step(code, given, "softmax", "sigmoid"):
             yield rule.finding(step, rule.say("seen", step=step.name, taker=taker), related=[call])
@@ -40,12 +42,14 @@ def probabilities_as_logits(code: Codebase, rule: Rule) -> Findings:
 
 @check("logits-as-probabilities")
 def logits_as_probabilities(code: Codebase, rule: Rule) -> Findings:
+    """What expects probabilities or their logarithms is given them."""
     wrong = {
         "nll_loss": ("linear", "softmax"),
         "kl_div": ("linear", "softmax"),
         "binary_cross_entropy": ("linear", "logsoftmax", "tanh"),
     }
     for call, kind, given, _ in loss_calls(code, *wrong):
+        rule.examined()
         only_picks = kind == "nll_loss" and "reduction" in _options(
             code, call
         )  # As focal loss does.
@@ -59,6 +63,7 @@ def logits_as_probabilities(code: Codebase, rule: Rule) -> Findings:
                 call, rule.say("probabilities", step=step.name, taker=f"the target of {kind}")
             )
     for call in _distributions(code):
+        rule.examined()
         if step := final_step(code, call.argument(0, "probs"), "linear", "logsoftmax"):
             yield rule.finding(
                 call, rule.say("probabilities", step=step.name, taker=call.name), related=[step]
@@ -67,8 +72,10 @@ def logits_as_probabilities(code: Codebase, rule: Rule) -> Findings:
 
 @check("logits-rectified")
 def logits_rectified(code: Codebase, rule: Rule) -> Findings:
+    """Logits do not pass through a ReLU."""
     takers = [(call, given) for call, _, given, _ in loss_calls(code, *_FROM_LOGITS)]
     takers += [(call, call.operands[0]) for call in code.calls("log_softmax") if call.operands]
+    rule.examined(takers)
     for call, given in takers:
         if step := final_step(code, given, "relu", "relu6"):
             yield rule.finding(step, rule.say("seen"), related=[call])
@@ -76,7 +83,9 @@ def logits_rectified(code: Codebase, rule: Rule) -> Findings:
 
 @check("loss-arguments-swapped")
 def loss_arguments_swapped(code: Codebase, rule: Rule) -> Findings:
+    """A loss is given the scores first and the labels second."""
     for call, kind, given, target in loss_calls(code, *_FROM_LOGITS, "binary_cross_entropy"):
+        rule.examined()
         first = unshaped(given)
         is_batch_item = first.kind == "item" and any(v.kind == "element" for v in upstream(first))
         is_label = first.label.lower() in ("y", "label", "labels", "target", "targets")
@@ -86,8 +95,10 @@ def loss_arguments_swapped(code: Codebase, rule: Rule) -> Findings:
 
 @check("padding-in-loss")
 def padding_in_loss(code: Codebase, rule: Rule) -> Findings:
+    """Padded targets are left out of the loss."""
     for call, _, _, target in loss_calls(code, "cross_entropy", "nll_loss"):
         padded = unshaped(code.origin(unshaped(target)))
+        rule.examined(padded.is_call("pad_sequence"))
         if padded.is_call("pad_sequence") and not _options(code, call) & _ALLOW_FOR_PADDING:
             value = padded.argument(2, "padding_value")
             if not value or number(code, value) not in (None, -100):
@@ -101,12 +112,14 @@ def _options(code: Codebase, loss: Value) -> set[str]:
 
 @check("non-finite-operation")
 def non_finite_operation(code: Codebase, rule: Rule) -> Findings:
+    """A logarithm or a division is kept away from zero."""
     for call in code.calls("log"):
         given = (
             call.operands[0]
             if call.operands and not call.imported.startswith(("math", "numpy"))
             else None
         )
+        rule.examined(given)
         if given and given.is_operation("Sub") and given.args[0].data == 1:
             given = given.args[1]
         if (
@@ -116,6 +129,7 @@ def non_finite_operation(code: Codebase, rule: Rule) -> Findings:
         ):
             yield rule.finding(call, rule.say("log", step=step.name), fix=rule.say("log_fix"))
     for spread in code.calls("std"):
+        rule.examined()
         for user in spread.users:
             is_bare = user.is_operation("Div") and user.args[1] is spread
             if is_bare and mentions(

@@ -37,8 +37,10 @@ _LEAVES_ITERATOR_ALONE = ("next", "isinstance", "print", "type", "islice", "tee"
 
 @check("result-discarded")
 def result_discarded(code: Codebase, rule: Rule) -> Findings:
+    """The result of an out-of-place operation is used."""
     for module in code.modules:
         for function in module.functions if "torch" in module.packages else ():
+            rule.examined(function.calls_to(*_OUT_OF_PLACE, "to", "cuda"))
             for call in function.statements:
                 if call.kind != "call" or not call.operands or _is_shown_or_tried(call):
                     continue
@@ -86,6 +88,8 @@ def _is_tensor(value: Value) -> bool:
 
 @check("call-has-no-effect")
 def call_has_no_effect(code: Codebase, rule: Rule) -> Findings:
+    """Training methods are called, and gradient flags are set where they count."""
+    rule.examined(code.calls(*_MUST_BE_CALLED, "no_grad") or code.stores("requires_grad"))
     for function in code.functions:
         for value in function.statements:
             if value.kind == "attribute" and value.name in _MUST_BE_CALLED and value.base:
@@ -108,6 +112,8 @@ def call_has_no_effect(code: Codebase, rule: Rule) -> Findings:
 
 @check("clip-module-called")
 def clip_module_called(code: Codebase, rule: Rule) -> Findings:
+    """Clipping calls a function, not the module that holds it."""
+    rule.examined(code.calls("clip_grad_norm_", "clip_grad_value_"))
     for call in code.calls("clip_grad"):
         if call.imported == "torch.nn.utils.clip_grad":
             yield rule.finding(call, rule.say("seen"))
@@ -115,10 +121,12 @@ def clip_module_called(code: Codebase, rule: Rule) -> Findings:
 
 @check("clamp-bounds-reversed")
 def clamp_bounds_reversed(code: Codebase, rule: Rule) -> Findings:
+    """A clamp's lower bound comes first."""
     for call in code.calls("clamp", "clamp_", "clip", "clip_"):
         lower, upper = call.operand(1, "min", "a_min"), call.operand(2, "max", "a_max")
         if not (lower and upper) or code.target(call):
             continue
+        rule.examined()
         low, high = number(code, lower), number(code, upper)
         if low is not None and high is not None and low > high:
             yield rule.finding(call, rule.say("seen", low=low, high=high))
@@ -130,7 +138,9 @@ def clamp_bounds_reversed(code: Codebase, rule: Rule) -> Findings:
 
 @check("iterator-exhausted")
 def iterator_exhausted(code: Codebase, rule: Rule) -> Findings:
+    """An iterator over parameters is read once."""
     for made in code.calls(*_ONE_SHOT):
+        rule.examined()
         if not made.label.isidentifier() or code.target(made):
             continue
         if not any(part.is_call("parameters", "named_parameters") for part in upstream(made)):
@@ -159,6 +169,7 @@ def result_never_used(code: Codebase, rule: Rule) -> Findings:
     """`h = self.norm(x)` followed by `self.fc(x)`: the next line took the wrong variable."""
     for forward in forward_methods(code):
         for call in forward.calls:
+            rule.examined(_is_layer(code, call))
             is_variable = call.label.isidentifier() and not call.label.startswith("_")
             if not (is_variable and call.args and _is_layer(code, call)) or is_used(call):
                 continue

@@ -29,8 +29,10 @@ _CASTS = frozenset({"bool", "long", "int"})
 
 @check("mask-does-not-mask")
 def mask_does_not_mask(code: Codebase, rule: Rule) -> Findings:
+    """Scores are masked with a very low value, before the softmax."""
     for call, scores, fill in _fills(code):
         softmax, is_low = softmax_after(call), fill <= -rule.limit("fill")
+        rule.examined(softmax)
         if softmax and not is_low and not (is_about_tokens(call) or _averts_nan(call)):
             yield rule.finding(call, rule.say("fill", fill=fill), related=[softmax])
         elif is_low and not softmax and unshaped(scores).is_call("softmax") and _is_weight(call):
@@ -80,10 +82,12 @@ def is_about_tokens(fill: Value) -> bool:
 
 @check("attention-mask-inverted")
 def attention_mask_inverted(code: Codebase, rule: Rule) -> Findings:
+    """True in a mask means what its taker expects."""
     for name, expected in _TRUE_MEANS.items():
         for call in code.calls_with(name):
             mask = call.keywords[name]
             marks = _marks(code, mask)
+            rule.examined(marks)
             if marks and marks != expected and not code.target(call):
                 yield rule.finding(call, rule.say(marks, name=name), related=[code.origin(mask)])
 
@@ -103,12 +107,15 @@ def _marks(code: Codebase, mask: Value) -> str | None:
 
 @check("causal-model-sees-future")
 def causal_model_sees_future(code: Codebase, rule: Rule) -> Findings:
+    """A causal mask hides the future and not the past."""
     for call in code.calls(*_MASKED_FILL):
         fill, mask = number(code, call.operand(2, "value")), call.operand(1, "mask")
+        rule.examined(mask and softmax_after(call))
         if mask and fill and fill < 0 and softmax_after(call) and _hides_the_past(code, mask):
             yield rule.finding(call, rule.say("triangle"))
     for call in code.calls("scaled_dot_product_attention"):
         causal, mask = call.argument(5, "is_causal"), call.argument(3, "attn_mask")
+        rule.examined(causal or mask)
         unmasked = (
             not mask and (not causal or causal.data is False) and not call.has_hidden_arguments
         )

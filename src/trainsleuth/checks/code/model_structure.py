@@ -41,7 +41,9 @@ def _is_new_layer(code: Codebase, value: Value) -> bool:
 
 @check("parameters-not-in-optimizer")
 def parameters_not_in_optimizer(code: Codebase, rule: Rule) -> Findings:
+    """Every layer is registered before the optimizer is made."""
     for definition, init in _modules(code):
+        rule.examined()
         for store in _attributes_set(init):
             moved = store.value.receiver if store.value.is_call("to", "cuda") else None
             if _holds_loose_layers(code, definition, store):
@@ -50,6 +52,7 @@ def parameters_not_in_optimizer(code: Codebase, rule: Rule) -> Findings:
             elif moved and torch_layer(moved) == "Parameter" and not moved.label:
                 yield rule.finding(store.at, rule.say("moved", name=store.name), severity="warning")
     for optimizer in filter(is_optimizer, code.calls(*_OPTIMIZERS)):
+        rule.examined()
         for store in _replaced_after(code, optimizer):
             seen = rule.say("replaced", name=store.name, line=optimizer.line)
             yield rule.finding(store.at, seen, related=[optimizer])
@@ -108,7 +111,9 @@ def _replaced_after(code: Codebase, optimizer: Value) -> Iterator[Store]:
 
 @check("layer-made-in-forward")
 def layer_made_in_forward(code: Codebase, rule: Rule) -> Findings:
+    """Layers are made once, outside `forward`."""
     for forward in forward_methods(code):
+        rule.examined()
         for layer in filter(torch_layer, forward.calls):
             holders = [layer, *(call for call in calls_on(layer) if call.name in ("to", "cuda"))]
             is_kept = any(holder.label.startswith("self.") for holder in holders)
@@ -127,9 +132,11 @@ def layer_made_in_forward(code: Codebase, rule: Rule) -> Findings:
 
 @check("layer-never-used")
 def layer_never_used(code: Codebase, rule: Rule) -> Findings:
+    """Every layer that is made is called."""
     for definition, init in _modules(code):
         if not (forward := definition.methods.get("forward")):
             continue
+        rule.examined()
         called = Counter(
             call.name for call in forward.calls if call.receiver and call.receiver.is_self
         )
@@ -157,6 +164,8 @@ def _idle_layers(code: Codebase, definition: Class, init: Function) -> Iterator[
 
 @check("activation-missing")
 def activation_missing(code: Codebase, rule: Rule) -> Findings:
+    """Linear layers have activations between them."""
+    rule.examined(code.calls("Linear"))
     runs = {
         call: [layer.name for layer in call.args].count("Linear")
         for call in code.calls("Sequential")

@@ -22,7 +22,9 @@ _FUNCTIONAL_DROPOUT = ("dropout", "dropout1d", "dropout2d", "dropout3d")
 
 @check("training-in-eval-mode")
 def training_in_eval_mode(code: Codebase, rule: Rule) -> Findings:
+    """`train()` is called again after each evaluation."""
     for trace in traces(code):
+        rule.examined(trace.of("eval") and trace.of("backward"))
         for forward, switch in _updates_after_eval(code, trace):
             layer = mode_dependent_layer(code, forward.target)
             is_unseen = not layers_of(code, forward.target) or any(
@@ -111,11 +113,13 @@ def _takes_held_out_data(forward: Event) -> bool:
 
 @check("evaluation-in-training-mode")
 def evaluation_in_training_mode(code: Codebase, rule: Rule) -> Findings:
+    """`eval()` is called before each evaluation."""
     for trace in traces(code):
         for forward in trace.of("forward") if trace.is_outermost else ():
             if not _is_evaluation(forward) or _wants_noise(forward):
                 continue
             layer = mode_dependent_layer(code, forward.target)
+            rule.examined(layer)
             if layer and _is_in_training_mode(code, trace, forward) and not _learns(trace, forward):
                 seen = rule.say("seen", model=forward.target, layer=layer.name)
                 yield rule.finding(forward.call, seen, related=[layer, *forward.via[:1]])
@@ -159,10 +163,12 @@ def _wants_noise(forward: Event) -> bool:
 
 @check("dropout-ignores-mode")
 def dropout_ignores_mode(code: Codebase, rule: Rule) -> Findings:
+    """Functional dropout follows the module's mode."""
     for call in code.calls(*_FUNCTIONAL_DROPOUT, "scaled_dot_product_attention"):
         owner = call.function.owner
         if not (call.imported.startswith("torch.nn.") and owner and is_module_class(code, owner)):
             continue
+        rule.examined()
         if call.name in _FUNCTIONAL_DROPOUT:
             rate = call.argument(1, "p")
             if call.argument(2, "training") or call.has_hidden_arguments:

@@ -74,7 +74,9 @@ def _policy_terms(code: Codebase) -> Iterator[tuple[Value, int, Value]]:
 
 @check("rl-advantage-has-gradient")
 def advantage_has_gradient(code: Codebase, rule: Rule) -> Findings:
+    """The advantage is detached from the critic."""
     for term, _, advantage in _policy_terms(code):
+        rule.examined()
         difference = unshaped(advantage)
         if not (difference.is_operation("Sub") and difference in gradient_path(term)):
             continue
@@ -87,9 +89,11 @@ def advantage_has_gradient(code: Codebase, rule: Rule) -> Findings:
 
 @check("rl-advantage-sign")
 def advantage_sign(code: Codebase, rule: Rule) -> Findings:
+    """The loss is minus the advantage times the log-probability."""
     for term, sign, advantage in _policy_terms(code):
         if not _advantage_among([advantage]):  # Any other weight may be a cost.
             continue
+        rule.examined()
         weight = unshaped(advantage, DETACHES)
         is_cost = weight.is_operation("USub") or (
             weight.is_operation("Sub") and is_named(weight.args[0], "value", "values", "baseline")
@@ -109,6 +113,7 @@ def clip_wrong_side(code: Codebase, rule: Rule) -> Findings:
         is_clipped = any(part.is_call("clamp", "clip") for *_, each in sides for part in each)
         if len(sides) != 2 or not is_clipped or not all(_advantage_among(f) for *_, f in sides):
             continue
+        rule.examined()
         is_gain = sides[0][1] > 0
         if is_gain == (sign < 0) and is_gain == choice.name.startswith("max"):
             yield rule.finding(choice, rule.say("seen", choice=choice.name))
@@ -116,6 +121,7 @@ def clip_wrong_side(code: Codebase, rule: Rule) -> Findings:
 
 @check("rl-entropy-sign")
 def entropy_sign(code: Codebase, rule: Rule) -> Findings:
+    """The entropy bonus is subtracted from the loss."""
     terms = list(_terms(code))
     updates = {term.function for term, _, parts in terms if _is_policy_loss(code, parts)}
     for term, sign, parts in terms:
@@ -123,6 +129,7 @@ def entropy_sign(code: Codebase, rule: Rule) -> Findings:
         is_entropy = len(weights) == len(parts) - 1 and all(
             is_named(w, "ent", "entropy") for w in weights
         )
+        rule.examined(is_entropy)
         if is_entropy and sign > 0 and term.function in updates:
             yield rule.finding(term, rule.say("seen"))
 

@@ -46,11 +46,13 @@ def _environment_steps(code: Codebase) -> Iterator[tuple[Value, list[Value]]]:
 
 @check("rl-observation-stale")
 def observation_stale(code: Codebase, rule: Rule) -> Findings:
+    """Each new observation reaches the policy."""
     for step, (observation, *_) in _environment_steps(code):
         loop, sources = step.block.loops[-1], list(upstream(step.args[0]))
         resets = [v for v in sources if v.is_call("reset") and same(v.receiver, step.receiver)]
         if not resets or any(reset.block is loop for reset in resets):  # Episodes of one step.
             continue
+        rule.examined()
         from_reset = (value for reset in resets for value in downstream(reset))
         acts_on_it = any(
             value.kind == "call" and value in sources and loop in value.block.nesting
@@ -74,12 +76,14 @@ def _reaches_policy(observation: Value, sources: list[Value]) -> bool:
 
 @check("rl-truncation-as-terminal")
 def truncation_as_terminal(code: Codebase, rule: Rule) -> Findings:
+    """A time limit is not stored as a terminal state."""
     if not any(mentions(term, *END_FLAGS, "d") for _, term in td_targets(code)):
         return  # No bootstrap is masked.
     for _, results in _environment_steps(code):
         if len(results) != 5:
             continue
         observation, _, terminated, truncated, info = results
+        rule.examined()
         for flag in (u for u in terminated.users if u.name in _EITHER and truncated in u.args):
             for store, stored in _transitions_holding(flag):
                 if observation in stored and stored.isdisjoint((terminated, truncated, info)):
@@ -95,7 +99,9 @@ def _transitions_holding(flag: Value) -> Iterator[tuple[Value, set[Value]]]:
 
 @check("rl-return-misreported")
 def return_by_mean(code: Codebase, rule: Rule) -> Findings:
+    """An episode's return is the sum of its rewards."""
     for step, (_, reward, *_) in _environment_steps(code):
+        rule.examined()
         episode = step.block.loops[-1].parent
         for rewards in _lists_holding(reward):
             uses = calls_on(rewards)
@@ -114,6 +120,7 @@ def _lists_holding(value: Value) -> list[Value]:
 
 @check("rl-same-episode-repeated")
 def same_episode_repeated(code: Codebase, rule: Rule) -> Findings:
+    """Training episodes do not all start from one seed."""
     for step, _ in _environment_steps(code):
         function = step.function
         learns = function.calls_to("backward", "update", "learn", "push", "remember", "optimize")
@@ -121,6 +128,7 @@ def same_episode_repeated(code: Codebase, rule: Rule) -> Findings:
             function.calls_to("reset") if learns and not names_evaluation(function.name) else ()
         ):
             is_each_episode = reset.block.loops and reset.block.loops[0] in step.block.nesting
+            rule.examined(is_each_episode)
             seed = number(code, reset.keywords.get("seed"))
             if is_each_episode and seed is not None and same(reset.receiver, step.receiver):
                 yield rule.finding(reset, rule.say("seen", seed=seed))
@@ -128,6 +136,7 @@ def same_episode_repeated(code: Codebase, rule: Rule) -> Findings:
 
 @check("rl-evaluation-env-differs")
 def evaluation_env_differs(code: Codebase, rule: Rule) -> Findings:
+    """Evaluation builds its environment as training does."""
     builds = code.calls_matching(
         lambda name: name == "make" or name.endswith(("Env", "Environment"))
     )
@@ -137,6 +146,7 @@ def evaluation_env_differs(code: Codebase, rule: Rule) -> Findings:
             others = [call for call in others if call.module is held_out.module]
         if len(others) != 1 or _is_for_evaluation(others[0]):
             continue
+        rule.examined()
         if names := ", ".join(sorted(_differences(code, others[0], held_out))):
             yield rule.finding(held_out, rule.say("seen", names=names), related=others)
 
@@ -161,6 +171,7 @@ def _differences(code: Codebase, one: Value, other: Value) -> Iterator[str]:
 
 @check("rl-ratio-stays-one")
 def ratio_stays_one(code: Codebase, rule: Rule) -> Findings:
+    """The ratio is taken against the policy that acted."""
     for call in code.calls("exp"):
         difference = call.operands[0] if call.operands else call
         if not (
@@ -169,6 +180,7 @@ def ratio_stays_one(code: Codebase, rule: Rule) -> Findings:
         ):
             continue
         new, old = difference.args
+        rule.examined()
         reuses_batch = any(map(runs_over_epochs, call.block.loops[-2:]))
         if old is not new and unshaped(old, DETACHES) is unshaped(new) and reuses_batch:
             yield rule.finding(call, rule.say("seen", new=new))
@@ -176,11 +188,13 @@ def ratio_stays_one(code: Codebase, rule: Rule) -> Findings:
 
 @check("rl-squashing-uncorrected")
 def squashing_uncorrected(code: Codebase, rule: Rule) -> Findings:
+    """A squashed sample's log-probability is corrected."""
     for draw in code.calls("rsample"):
         squashed = next((call for call in calls_on(draw) if call.name == "tanh"), None)
         scored = next((call for call in draw.users if call.is_call("log_prob")), None)
         if not (squashed and scored and code.origin(draw.receiver or draw).name == "Normal"):
             continue
+        rule.examined()
         later = list(downstream(scored))
         is_corrected = any(v.is_operation("Sub", "Add") for v in later) or draw.function.calls_to(
             "log", "softplus", "log1p"

@@ -62,7 +62,9 @@ def _trained_on(code: Codebase, function: Function) -> set[Value]:
 
 @check("rl-target-has-gradient")
 def target_has_gradient(code: Codebase, rule: Rule) -> Findings:
+    """A bootstrapped target carries no gradient."""
     for target, term in td_targets(code):
+        rule.examined()
         reached = _trained_on(code, target.function)
         if target not in reached or any(s.name == "volatile" for s in target.function.stores):
             continue
@@ -86,6 +88,7 @@ def returns_reversed(code: Codebase, rule: Rule) -> Findings:
     """`g = reward + gamma * g` gives each step's return only when it runs from the last step."""
     for total, term in td_targets(code):
         is_running = any(part.name == "carried" and total in part.args for part in factors(term))
+        rule.examined(is_running)
         is_kept = any(user.is_call("append", "insert") for user in total.users)
         rewards = next((part.base for part in total.args if part.kind == "element"), None)
         if is_running and is_kept and rewards and rewards.kind in ("parameter", "attribute"):
@@ -97,7 +100,9 @@ def returns_reversed(code: Codebase, rule: Rule) -> Findings:
 
 @check("rl-done-mask-wrong")
 def done_mask_inverted(code: Codebase, rule: Rule) -> Findings:
+    """The future is multiplied by "not done"."""
     for target, term in td_targets(code):
+        rule.examined(mentions(term, *END_FLAGS))
         for flag in map(unshaped, factors(term)):
             name = words(flag.spelling.rpartition(".")[2])
             is_raw = (
@@ -126,7 +131,9 @@ def _inverts_a_flag(code: Codebase, _: None) -> bool:
 
 @check("rl-bootstrap-across-episodes")
 def bootstrap_across_episodes(code: Codebase, rule: Rule) -> Findings:
+    """A target stops at the end of an episode."""
     for target, term in td_targets(code):
+        rule.examined(mentions(term, *END_FLAGS))
         function = target.function
         if (
             len(factors(term)) != 2
@@ -149,11 +156,13 @@ def _is_applied(flag: Value) -> bool:
 
 @check("rl-target-network-never-synced")
 def target_network_never_synced(code: Codebase, rule: Rule) -> Findings:
+    """A target network is updated somewhere."""
     for target, term in td_targets(code):
         for call in passes_among(code, upstream(term)):
             network = call.base
             if not network or not is_named(network, "target", "targ", "tgt"):
                 continue
+            rule.examined()
             made = code.origin(network)
             name = made.label.rpartition(".")[2]
             if (
@@ -188,12 +197,14 @@ def _may_sync(use: Value, made: Value) -> bool:
 
 @check("rl-soft-update-wrong")
 def soft_update_wrong(code: Codebase, rule: Rule) -> Findings:
+    """A soft update keeps most of the target."""
     for call in code.calls("copy_"):
         mix = call.args[0] if call.args and call.receiver else None
         if not (
             mix and mix.is_operation("Add") and all(term.is_operation("Mult") for term in mix.args)
         ):
             continue
+        rule.examined()
         own = (call.receiver or call).spelling.removesuffix(".data")
         for term in mix.args:
             for weight, tensor in (term.args, term.args[::-1]):
@@ -209,6 +220,8 @@ def soft_update_wrong(code: Codebase, rule: Rule) -> Findings:
 
 @check("rl-burn-in-keeps-gradient")
 def forward_switches_gradients_on(code: Codebase, rule: Rule) -> Findings:
+    """A recurrent `forward` leaves the gradient mode to its caller."""
+    rule.examined(code.calls("no_grad") and code.calls("LSTM", "GRU", "RNN", "LSTMCell", "GRUCell"))
     for call in code.calls("set_grad_enabled", "enable_grad"):
         function, owner = call.function, call.function.owner
         if (

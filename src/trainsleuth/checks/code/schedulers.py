@@ -26,7 +26,9 @@ _HORIZONS = {
 
 @check("scheduler-never-stepped")
 def scheduler_never_stepped(code: Codebase, rule: Rule) -> Findings:
+    """A scheduler that is made is stepped."""
     for scheduler in filter(is_scheduler, code.calls_matching(_SCHEDULER_NAME.search)):
+        rule.examined()
         if "backward" in scheduler.module.call_names and _is_idle(code, scheduler):
             yield rule.finding(scheduler, rule.say("seen", scheduler=scheduler))
 
@@ -44,8 +46,10 @@ def _is_idle(code: Codebase, scheduler: Value) -> bool:
 
 @check("scheduler-before-optimizer")
 def scheduler_before_optimizer(code: Codebase, rule: Rule) -> Findings:
+    """The scheduler steps after the optimizer."""
     for trace in traces(code):
         for schedule, turn in trace.own("schedule"):
+            rule.examined(turn.of("step"))
             steps = turn.after(schedule, "step")
             if schedule.call.parts[1:] or not steps or turn.before(schedule, "step", "unread"):
                 continue
@@ -59,6 +63,7 @@ def scheduler_before_optimizer(code: Codebase, rule: Rule) -> Findings:
 
 @check("scheduler-wrong-cadence")
 def scheduler_wrong_cadence(code: Codebase, rule: Rule) -> Findings:
+    """A scheduler is stepped once, in the unit that it was laid out in."""
     for trace in traces(code):
         for schedule, turn in trace.own("schedule"):
             scheduler = code.origin(schedule.target)
@@ -66,6 +71,7 @@ def scheduler_wrong_cadence(code: Codebase, rule: Rule) -> Findings:
             if not (schedule.loop and steps and is_scheduler(scheduler)) or schedule.call.parts[1:]:
                 continue
             step, related = steps[0], [scheduler]
+            rule.examined(_horizon(scheduler) or scheduler.name in ("ExponentialLR", "StepLR"))
             if schedule.guards(step):
                 continue
             again = [e for e in turn.of("schedule") if e is not schedule]

@@ -40,16 +40,19 @@ def _numbers(
 
 @check("warmup-longer-than-run")
 def warmup_longer_than_run(code: Codebase, rule: Rule) -> Findings:
+    """The warm-up ends before the run does."""
     for group in option_groups(code) if _warms_up_the_rate(code) else ():
         for warmup, steps, unit in _numbers(group, _WARMUP):
             lengths = [(o, n) for o, n, its_unit in _numbers(group, _LENGTH) if its_unit == unit]
             for length, total in lengths if len(lengths) == 1 else ():
+                rule.examined()
                 if steps > total > 1:
                     seen = rule.say("seen", steps=steps, total=total, unit=unit)
                     yield rule.finding(warmup, seen, related=[length])
     for call in code.calls_matching(lambda name: name.endswith("schedule_with_warmup")):
         steps = number(code, call.argument(1, "num_warmup_steps")) or 0
         total = number(code, call.argument(2, "num_training_steps")) or 0
+        rule.examined(steps and total)
         if steps > total > 1:
             yield rule.finding(call, rule.say("seen", steps=steps, total=total, unit="steps"))
 
@@ -65,10 +68,12 @@ def _warms_up_the_rate(code: Codebase) -> bool:
 
 @check("number-read-as-string")
 def number_read_as_string(code: Codebase, rule: Rule) -> Findings:
+    """A number in a YAML file is written so that PyYAML reads it as one."""
     packages = {package for module in code.modules for package in module.packages}
     if "yaml" not in packages or packages & _TYPED_READERS or code.calls("add_implicit_resolver"):
         return
     for option in (option for config in code.configs for option in config.options):
+        rule.examined()
         is_text = isinstance(option.value, str) and _EXPONENT.fullmatch(option.value)
         if is_text and (use := _use_as_number(code, option.name)):
             seen = rule.say("seen", name=option.name, value=option.value)
@@ -88,6 +93,7 @@ def _use_as_number(code: Codebase, name: str) -> Value | None:
 
 @check("option-never-read")
 def option_never_read(code: Codebase, rule: Rule) -> Findings:
+    """Every training option is read."""
     if not code.calls("backward"):
         return
     read = code.mentions.union(*(function.self_reads for function in code.functions))
@@ -102,13 +108,16 @@ def option_never_read(code: Codebase, rule: Rule) -> Findings:
         if is_ours and "_target_" not in names:
             places += [(o, o.name) for o in config.options if f"{o.name}}}" not in config.source]
     for place, name in places:
+        rule.examined()
         if name not in read and words(name) & _TRAINING_WORDS:
             yield rule.finding(place, rule.say("seen", name=name))
 
 
 @check("flag-always-true")
 def flag_always_true(code: Codebase, rule: Rule) -> Findings:
+    """A flag can be switched off."""
     for call in code.calls("add_argument"):
+        rule.examined()
         kind = call.keywords.get("type")
         is_on = call.keywords.get("default", call).data is True
         if is_on and kind and kind.spelling == "bool" and "action" not in call.keywords:
@@ -117,15 +126,19 @@ def flag_always_true(code: Codebase, rule: Rule) -> Findings:
 
 @check("setting-out-of-range")
 def setting_out_of_range(code: Codebase, rule: Rule) -> Findings:
+    """Fractions, momentum and decay lie in their ranges."""
     options = (option for group in option_groups(code) for option in group)
     for option, value, _ in _numbers(options, _FRACTION):
+        rule.examined()
         if value > 1:  # A negative number is a common way to switch something off.
             yield rule.finding(option, rule.say("fraction", name=option.name, value=value))
     for call in code.calls("Dropout", "Dropout1d", "Dropout2d"):
         rate = number(code, call.argument(0, "p"))
+        rule.examined(rate is not None)
         if rate and rate >= rule.limit("dropout") and call.imported.startswith("torch."):
             yield rule.finding(call, rule.say("dropout", value=rate))
     for call in filter(is_optimizer, code.calls("Adam", "SGD")):
+        rule.examined(call.keywords.keys() & {"momentum", "weight_decay"})
         if (momentum := number(code, call.keywords.get("momentum")) or 0) > 1:
             yield rule.finding(call, rule.say("fraction", name="momentum", value=momentum))
         decay = number(code, call.keywords.get("weight_decay"))

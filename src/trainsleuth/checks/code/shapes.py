@@ -12,6 +12,7 @@ _VIEWS: dict[tuple[float | None, ...], str] = {(-1, 1): _COLUMN, (-1,): _FLAT}
 
 @check("loss-shape-broadcast")
 def loss_shape_broadcast(code: Codebase, rule: Rule) -> Findings:
+    """The two sides of a loss have the same shape."""
     pairs = {call: sides for call, _, *sides in loss_calls(code, *REGRESSION_LOSSES)}
     for function in code.functions_calling("backward"):
         for value in (value for value in function.values if value.is_operation("Sub")):
@@ -19,6 +20,7 @@ def loss_shape_broadcast(code: Codebase, rule: Rule) -> Findings:
                 pairs[value] = list(value.args)
     for place, sides in pairs.items():
         by_shape = {_shape(code, side): side for side in sides}
+        rule.examined(None not in by_shape)
         if by_shape.keys() == {_COLUMN, _FLAT}:
             yield rule.finding(place, rule.say("seen", column=by_shape[_COLUMN]))
 
@@ -60,9 +62,11 @@ def _shape_of_call(code: Codebase, call: Value) -> str | None:
 
 @check("metric-wrong-axis")
 def metric_wrong_axis(code: Codebase, rule: Rule) -> Findings:
+    """Predictions are picked along the class axis."""
     batches = {given for _, _, given, _ in loss_calls(code, "cross_entropy", "nll_loss")}
     for call in code.calls("argmax", "max"):
         scores, axis = call.operand(0), call.operand(1, "dim", "axis")
+        rule.examined(scores in batches)
         is_over_batch = axis.data == 0 if axis else call.name == "argmax"
         if scores in batches and is_over_batch:
             uses = carried_through(

@@ -22,10 +22,12 @@ _ACCUMULATION = ("accumulation", "accum", "accumulate")
 
 @check("zero-grad-missing")
 def zero_grad_missing(code: Codebase, rule: Rule) -> Findings:
+    """Gradients are cleared between steps."""
     for trace in traces(code):
         for step, turn in trace.own("step"):
             if not turn.before(step, "backward") or code.target(step.call):
                 continue
+            rule.examined()
             if step.loop:
                 cleared = any(_may_clear(code, e, step, trace) for e in turn.of("zero", "unread"))
             else:  # The loop is out of sight, and may clear the gradients itself.
@@ -48,10 +50,12 @@ def _may_clear(code: Codebase, event: Event, step: Event, trace: Trace) -> bool:
 
 @check("gradients-cleared-before-step")
 def gradients_cleared_before_step(code: Codebase, rule: Rule) -> Findings:
+    """Gradients last from the backward pass to the step."""
     for trace in traces(code):
         for step, turn in trace.own("step"):
             backward = next(iter(turn.before(step, "backward")), None)
             for zero in turn.of("zero") if backward and step.subject else ():
+                rule.examined()
                 if backward and zero.subject == step.subject and not zero.excludes(step):
                     yield from _judge_clearing(rule, turn, zero, backward, step)
 
@@ -75,8 +79,10 @@ def _judge_clearing(rule: Rule, turn: Trace, zero: Event, backward: Event, step:
 
 @check("backward-missing")
 def backward_missing(code: Codebase, rule: Rule) -> Findings:
+    """A step follows a backward pass."""
     for trace in traces(code):
         for step, turn in trace.own("step"):
+            rule.examined(turn.before(step, "backward"))
             if not step.loop or trace.of("backward", "unread") or not turn.before(step, "forward"):
                 continue
             if "grad" not in step.call.module.mentions and not code.calls("backward", "grad"):
@@ -85,7 +91,9 @@ def backward_missing(code: Codebase, rule: Rule) -> Findings:
 
 @check("optimizer-step-missing")
 def optimizer_step_missing(code: Codebase, rule: Rule) -> Findings:
+    """Every optimizer is stepped."""
     for trace in traces(code):
+        rule.examined(trace.of("backward") and trace.of("step"))
         if not (trace.is_outermost and trace.of("backward")) or trace.of("unread"):
             continue
         stepped = {origin for step in trace.of("step") for origin in code.origins(step.target)}
@@ -112,10 +120,12 @@ def _stepped(code: Codebase, _: None) -> set[Value]:
 
 @check("clip-out-of-order")
 def clip_out_of_order(code: Codebase, rule: Rule) -> Findings:
+    """Clipping comes between the last backward pass and the step."""
     for trace in traces(code):
         for clip, turn in trace.own("clip"):
             if number(code, clip.call.argument(1, "max_norm")) == math.inf:  # It only measures.
                 continue
+            rule.examined()
             earlier = turn.before(clip, "backward", "step", "zero")
             later = turn.after(clip, "backward", "step")
             last, following = (events[0].kind if events else "" for events in (earlier, later))
@@ -136,9 +146,11 @@ def _step_behind(earlier: list[Event]) -> Event | None:
 
 @check("gradients-not-unscaled")
 def gradients_not_unscaled(code: Codebase, rule: Rule) -> Findings:
+    """Scaled gradients are unscaled before they are clipped or applied."""
     for trace in traces(code):
         if not (scaled := [e for e in trace.of("backward") if _is_scaled(code, e.call)]):
             continue
+        rule.examined()
         for clip in trace.of("clip"):
             earlier = trace.before(clip, "backward", "unscale", "unread", "step")
             since = next((i for i, e in enumerate(earlier) if e.kind != "backward"), len(earlier))
@@ -160,6 +172,7 @@ def _is_scaled(code: Codebase, backward: Value) -> bool:
 
 @check("accumulation-weighted-wrongly")
 def accumulation_not_averaged(code: Codebase, rule: Rule) -> Findings:
+    """An accumulated loss is divided by the number of micro-batches."""
     for trace in traces(code):
         for step, turn in trace.own("step"):
             backward = next(iter(turn.before(step, "backward")), None)
@@ -167,6 +180,7 @@ def accumulation_not_averaged(code: Codebase, rule: Rule) -> Findings:
                 continue
             inner = backward.loop.head if backward.loop and backward.loop is not step.loop else None
             count = step.modulus(backward) or inner
+            rule.examined(mentions(count, *_ACCUMULATION))
             if not mentions(count, *_ACCUMULATION) or _is_rescaled(loss):
                 continue
             # Adam ignores the gradient's scale, unless it is clipped.
@@ -190,9 +204,11 @@ def _is_rescaled(loss: Value) -> bool:
 
 @check("optimizer-recreated")
 def optimizer_recreated(code: Codebase, rule: Rule) -> Findings:
+    """An optimizer with state is made once."""
     for trace in traces(code):
         for step in trace.of("step"):
             optimizer = code.origin(step.target)
+            rule.examined(is_optimizer(optimizer))
             has_state = optimizer.name != "SGD" or "momentum" in optimizer.keywords
             if is_optimizer(optimizer) and has_state and _is_rebuilt(code, optimizer, step):
                 yield rule.finding(optimizer, rule.say("seen", optimizer=optimizer.name))

@@ -12,7 +12,9 @@ _WRITERS = ("dump", "dumps", "save", "write", "writelines", "write_text")
 
 @check("vocabulary-mismatch")
 def numbered_in_set_order(code: Codebase, rule: Rule) -> Findings:
+    """Tokens are numbered in the same order in every process."""
     for call in code.calls("enumerate"):
+        rule.examined(_fills_a_table(call))
         source = _unordered(call.args[0]) if call.args else None
         if source and _holds_text(source) and _fills_a_table(call) and not _is_stored(code):
             if load := _load_in_another_process(code, call.module):

@@ -16,23 +16,29 @@ from trainsleuth.report import Finding
 
 _WIDEST_BONUS = 40
 """In widths of the range of the other rewards."""
+_NEARLY_ALL = 0.9
 _ABSURD = 10_000
 
 
 def _extremes(data: Data) -> list[Extremes]:
     if not any(corpus.columns for corpus in data.corpora):
         raise Skip("no numbers were read")
-    return [found for found in data.extremes if not _may_be_a_bonus(found)]
+    return [found for found in data.extremes if not _may_be_a_bonus(found, data)]
 
 
-def _may_be_a_bonus(found: Extremes) -> bool:
+def _may_be_a_bonus(found: Extremes, data: Data) -> bool:
     """A reward for a goal or a crash is meant to stand out. It ends an episode, or is a set sum."""
     corpus, steps = found.corpus, transitions(found.corpus)
-    if not steps or found.column.field != steps.reward or found.is_known_code:
+    is_scalar = corpus.fields[found.column.field][0].size == 1
+    if is_scalar and np.isclose(data.last_rewards, found.value, rtol=1e-4).any():
+        return True
+    if not steps or found.column.field != steps.reward:
         return False
     ends = ~corpus.reaches(found.rows, 1)
     for flag in filter(None, (steps.terminal, steps.timeout)):
         ends |= corpus.fields[flag][found.rows] > 0
+    if found.is_known_code:  # A crash may well cost -999.
+        return bool(ends.mean() > _NEARLY_ALL)
     widths = abs(found.value) / np.ptp(np.delete(corpus.fields[steps.reward], found.rows))
     files = len(np.unique(corpus.shard_of[found.rows])) / len(corpus.shards)
     is_erratic = found.scatter > 0.2 or files <= 1 / 3 or widths > _ABSURD

@@ -17,12 +17,14 @@ def each_environment(
         skip: Skip | None = Skip("no environment was stepped")
         reported = set()
         for env in sorted(environments, key=lambda env: not env.collects):
+            own = Rule(rule.entry, rule.kind)
             try:
-                findings = [] if env.name in reported else list(function(env, rule))
+                findings = [] if env.name in reported else list(function(env, own))
             except Skip as reason:
                 skip = skip and reason
                 continue
             skip = None
+            rule.examined(own.has_examined)
             reported.update([env.name] if any(finding.is_alarm for finding in findings) else [])
             yield from findings
         if skip:

@@ -21,7 +21,9 @@ def _features(env: Environment) -> Moments:
 @check("rl-observation-aliased")
 @each_environment
 def aliased(env: Environment, rule: Rule) -> Findings:
+    """A returned observation is not changed afterwards."""
     profile = env.profile
+    rule.examined(profile.steps and not profile.changed_in_place)
     if profile.kept_by_agent:
         evidence = rule.say("changed", name=env.name), rule.say("kept")
         yield rule.finding(env.place("observation"), *evidence, severity="error")
@@ -32,12 +34,14 @@ def aliased(env: Environment, rule: Rule) -> Findings:
 @check("rl-observation-outside-space")
 @each_environment
 def outside_space(env: Environment, rule: Rule) -> Findings:
+    """Observations lie in the declared space."""
     profile, features = env.profile, _features(env)
     if profile.declared_width not in (None, profile.width):
         said = rule.say("width", declared=profile.declared_width, seen=profile.width)
         yield rule.finding(env.place("observation"), said)
     if not profile.bounds or any("Normal" in layer.name for layer in profile.layers):
         return
+    rule.examined()
     worst = int(np.argmax(profile.outside))
     share = profile.outside[worst] / features.count
     if share > rule.limit("share"):
@@ -52,6 +56,8 @@ def outside_space(env: Environment, rule: Rule) -> Findings:
 @check("rl-observation-rounded")
 @each_environment
 def rounded(env: Environment, rule: Rule) -> Findings:
+    """The observation's type can hold its values."""
+    rule.examined(env.profile.steps)
     if not (fraction := env.profile.fraction):
         return
     place, said = fraction.site or env.place("observation"), rule.say("type", **dict(fraction))
@@ -64,9 +70,11 @@ def rounded(env: Environment, rule: Rule) -> Findings:
 @check("rl-observation-constant")
 @each_environment
 def constant(env: Environment, rule: Rule) -> Findings:
+    """The observation changes during an episode."""
     profile, features = env.profile, _features(env)
     if not profile.changes or profile.longest < rule.limit("episode_length"):
         return
+    rule.examined()
     if not any(profile.changes.high):
         if env.role != "evaluation":
             yield rule.finding(env.place("observation"), rule.say("all", steps=features.count))
@@ -80,7 +88,9 @@ def constant(env: Environment, rule: Rule) -> Findings:
 @check("rl-observation-overflows")
 @each_environment
 def overflows(env: Environment, rule: Rule) -> Findings:
+    """Observations stay finite and do not wrap around."""
     profile = env.profile
+    rule.examined(profile.features)
     if profile.non_finite:
         said = rule.say("non_finite", count=profile.non_finite, steps=profile.steps)
         yield rule.finding(env.place("observation"), said, severity="error")
@@ -100,10 +110,12 @@ def overflows(env: Environment, rule: Rule) -> Findings:
 @check("inputs-unscaled")
 @each_environment
 def unscaled(env: Environment, rule: Rule) -> Findings:
+    """Observations have a moderate scale."""
     profile, features = env.profile, _features(env)
     is_index = profile.width == 1 and "float" not in profile.dtype
     if is_index or profile.dtype == "uint8":  # Encoded or divided by 255 as a matter of course.
         return
+    rule.examined()
     sizes = np.hypot(features.mean, features.std)
     worst = int(sizes.argmax())
     if sizes[worst] > rule.limit("size"):
@@ -116,6 +128,8 @@ def unscaled(env: Environment, rule: Rule) -> Findings:
 @check("rl-step-too-fine")
 @each_environment
 def step_too_fine(env: Environment, rule: Rule) -> Findings:
+    """One step moves the observation noticeably."""
+    rule.examined(step_size(env) is not None)
     if (share := step_size(env)) is not None and share < rule.limit("share"):
         yield rule.finding(env.place("step"), rule.say("share", share=share))
 

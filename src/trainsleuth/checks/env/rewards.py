@@ -13,9 +13,11 @@ _SHOWN_RUNS = 8
 @check("rl-reward-absent")
 @each_environment
 def absent(env: Environment, rule: Rule) -> Findings:
+    """Some step pays a reward."""
     profile = env.profile
     if profile.steps < rule.limit("steps"):
         raise Skip("too few steps were seen")
+    rule.examined()
     if not profile.rewarded and not any(e.total or e.last for e in env.episodes):
         said = rule.say("zero", steps=profile.steps, episodes=profile.episodes)
         yield rule.finding(env.place("reward"), said)
@@ -24,9 +26,11 @@ def absent(env: Environment, rule: Rule) -> Findings:
 @check("rl-reward-scale")
 @each_environment
 def scale(env: Environment, rule: Rule) -> Findings:
+    """Rewards have a moderate scale."""
     rewards = env.profile.rewards
     if not rewards or not env.profile.rewarded:
         raise Skip("no reward was seen")
+    rule.examined()
     low, high, mean = rewards.low[0], rewards.high[0], rewards.mean[0]
     largest = max(-low, high)
     if largest > rule.limit("largest") or abs(mean) > rule.limit("mean"):
@@ -38,11 +42,13 @@ def scale(env: Environment, rule: Rule) -> Findings:
 @check("rl-reward-repeats")
 @each_environment
 def repeats(env: Environment, rule: Rule) -> Findings:
+    """A bonus cannot be collected again and again."""
     episodes = _episodes(env)
     unfinished = [e for e in episodes if not _is_finished(e, env)]
     streaks = [e for e in unfinished if _repeats_to_the_end(e, rule.limit("repeats"))]
     finished = _finished(env)
     if finished:
+        rule.examined()
         bonus = median(e.last for e in finished)
         # Where many moves look alike, a loop may be only a second coin like the first.
         loops = [e for e in unfinished if e.loop > 2 * bonus > 0 and not _always_pays(e)]
@@ -62,9 +68,11 @@ def repeats(env: Environment, rule: Rule) -> Findings:
 @check("rl-reward-favours-stalling")
 @each_environment
 def favours_stalling(env: Environment, rule: Rule) -> Findings:
+    """Finishing earns more than stalling."""
     stalls = [e for e in _episodes(env) if not _is_finished(e, env) and _always_pays(e)]
     stalled = max(stalls, key=lambda e: e.total, default=None)
     quickest = min(_finished(env), key=lambda e: e.length, default=None)
+    rule.examined(quickest)
     if stalled and quickest and _outearns(stalled, quickest, rule):
         evidence = _shown(rule, "stalled", stalled), _shown(rule, "finished", quickest)
         yield rule.finding(env.place("reward"), *evidence)
@@ -73,8 +81,10 @@ def favours_stalling(env: Environment, rule: Rule) -> Findings:
 @check("rl-reward-favours-quitting")
 @each_environment
 def favours_quitting(env: Environment, rule: Rule) -> Findings:
+    """Failing early does not earn more than trying."""
     episodes, finished = _episodes(env), _finished(env)
     failures = [e for e in episodes if _is_failure(e, env, bool(finished)) and e.usual < 0]
+    rule.examined(finished or any(_is_failure(e, env, False) for e in episodes))
     if len(failures) < _LEAST_EPISODES:
         return
     quickest = max(failures, key=lambda e: e.total)

@@ -73,7 +73,11 @@ def rate_above_range(reruns: Reruns, rule: Rule) -> Findings:
 
 @check("learning-rate-too-low")
 def rate_below_range(reruns: Reruns, rule: Rule) -> Findings:
+    """No much higher rate does far better than the script's own."""
     sweep = _sweep(reruns, rule)
+    own = sweep.trials[0]
+    if own.mean_rate is not None and own.mean_rate < rule.limit("share_of_peak") * own.rate:
+        raise Skip(f"a schedule held the rate far below {own.rate:.2g}, so look at that first")
     # A loss that rose is not a slow one: its terms are being reweighted, or the loop is at fault.
     rose = not sweep.script_end <= sweep.best.start * rule.limit("risen")
     if sweep.best.factor >= rule.limit("factor") and _is_outdone(sweep, rule) and not rose:

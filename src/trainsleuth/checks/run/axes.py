@@ -5,12 +5,15 @@ from trainsleuth.checks.run import each_trainer
 from trainsleuth.checks.run.loss_inputs import require_traced_loss
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.axes import AttentionAxis, AxisMoved, PositionsAlongBatch
+from trainsleuth.evidence.run.subjects import has_subject
 
 
 @check("reshape-instead-of-transpose")
 @each_trainer
 def axis_moved(process: Process, rule: Rule) -> Findings:
+    """A reshape keeps the order of the axes."""
     require_traced_loss(process)
+    rule.examined(has_subject(process, "rearranging"))
     facts = process.facts(AxisMoved)
     for fact in facts[-1:]:  # The earliest in the forward pass.
         related = [other.site for other in facts]
@@ -20,7 +23,9 @@ def axis_moved(process: Process, rule: Rule) -> Findings:
 @check("attention-softmax-wrong-axis")
 @each_trainer
 def attention_axis(process: Process, rule: Rule) -> Findings:
+    """Attention is normalised over the keys."""
     require_traced_loss(process)
+    rule.examined(has_subject(process, "attention"))
     for fact in process.facts(AttentionAxis)[:1]:
         message = "lone" if fact.shape[fact.axis] == 1 else "queries"
         yield rule.finding(fact.site, rule.say(message, **dict(fact)))
@@ -29,7 +34,9 @@ def attention_axis(process: Process, rule: Rule) -> Findings:
 @check("positions-along-batch")
 @each_trainer
 def positions_along_batch(process: Process, rule: Rule) -> Findings:
+    """Positions are added along the sequence."""
     require_traced_loss(process)
+    rule.examined(has_subject(process, "positions"))
     for fact in process.facts(PositionsAlongBatch)[:1]:
         evidence = rule.say("seen", shape=fact.shape, added=(fact.shape[0], 1, fact.shape[2]))
         yield rule.finding(fact.made_at or fact.site, evidence, related=[fact.site])

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage
 from trainsleuth.checks.run.loss_inputs import calls_of
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.losses import LossCall, Pairs
@@ -20,9 +20,11 @@ def _over_similarities(process: Process, rule: Rule) -> list[list[LossCall]]:
 
 
 @check("similarities-unscaled")
-@each_trainer
+@each_stage
 def no_temperature(process: Process, rule: Rule) -> Findings:
+    """Similarities are scaled enough for the loss to fall."""
     for calls in _over_similarities(process, rule)[:1]:
+        rule.examined()
         highest, rivals = max(call.scores.high for call in calls), calls[0].shape[1] - 1
         if 0 < highest <= rule.limit("highest") and rivals >= rule.limit("rivals"):
             floor = math.log1p(rivals * math.exp(-2 * highest))
@@ -31,16 +33,18 @@ def no_temperature(process: Process, rule: Rule) -> Findings:
 
 
 @check("self-similarity-not-masked")
-@each_trainer
+@each_stage
 def sees_itself(process: Process, rule: Rule) -> Findings:
+    """A sample is not its own best match."""
     for calls in _over_similarities(process, rule):
+        rule.examined()
         if all(call.diagonal_wins for call in calls):
             evidence = rule.say("seen", shape=calls[0].shape, calls=len(calls))
             yield rule.finding(calls[0].made_at, evidence, related=[calls[0].site])
 
 
 @check("pair-labels-inverted")
-@each_trainer
+@each_stage
 def pair_labels_inverted(process: Process, rule: Rule) -> Findings:
     """Even a random encoder keeps like inputs closer than unlike ones."""
     facts = process.facts(Pairs)
@@ -51,6 +55,7 @@ def pair_labels_inverted(process: Process, rule: Rule) -> Findings:
     # Past a margin the nearest matches and the furthest rivals drop out, which biases the rest.
     if (pulls == 0).mean() > rule.limit("idle"):
         raise Skip("too many pairs lay beyond the margin")
+    rule.examined()
     contests = np.concatenate([np.subtract.outer(d[p > 0], d[p < 0]).ravel() for d, p in batches])
     if (further := (contests > 0).mean()) > rule.limit("further"):
         yield rule.finding(facts[0].site, rule.say("seen", count=len(pulls), further=further))

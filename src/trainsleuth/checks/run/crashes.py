@@ -8,9 +8,10 @@ from trainsleuth.evidence.run import Run
 
 
 def _explain(run: Run, rule: Rule, *, show_inputs: bool = False) -> Findings:
-    if not (crash := first_crash(run)):
-        raise Skip("the run did not crash")
-    if re.search(rule.say("pattern"), f"{crash.error}: {crash.message}", re.IGNORECASE):
+    crash = first_crash(run)
+    # A command that was killed, or failed without a message, leaves the cause open.
+    rule.examined(crash or run.last_words is None)
+    if crash and re.search(rule.say("pattern"), f"{crash.error}: {crash.message}", re.IGNORECASE):
         evidence = [f"step {crash.step}: {describe(crash)}"]
         if show_inputs and crash.last_call:
             evidence.append(f"it came in {crash.last_call}")

@@ -48,7 +48,9 @@ def first_crash(run: Run) -> Crash | None:
 
 @check("training-crashes")
 def crashes(run: Run, rule: Rule) -> Findings:
+    """The command ends without an error."""
     ending, crash = _ending(run), first_crash(run)
+    rule.examined()
     number = ending.status - _SIGNALLED
     if crash:
         yield rule.finding(crash.stack[0] if crash.stack else None, describe(crash))
@@ -79,7 +81,9 @@ def describe(crash: Crash) -> str:
 
 @check("training-hangs")
 def hangs(run: Run, rule: Rule) -> Findings:
+    """The command keeps making progress."""
     ending = _ending(run)
+    rule.examined()
     if ending.stopped and ending.idle_seconds > max(rule.limit("seconds"), ending.seconds / 2):
         places = [fact.site for fact in run.facts(Interrupted)]
         evidence = rule.say("seen", seconds=ending.idle_seconds, steps=run.steps)
@@ -88,5 +92,7 @@ def hangs(run: Run, rule: Rule) -> Findings:
 
 @check("training-not-seen")
 def not_seen(run: Run, rule: Rule) -> Findings:
+    """Some training step is seen."""
+    rule.examined(run.trainers)
     if not run.trainers and (ending := _ending(run)) and (ending.status == 0 or ending.stopped):
         yield rule.finding(None, rule.say("no-step" if run.processes else "no-torch"))

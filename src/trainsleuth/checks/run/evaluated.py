@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.supervision import has_rival_losses, is_reinforcement
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.model import NormStatistics, WeightsInUse
@@ -13,6 +13,7 @@ from trainsleuth.evidence.run.wiring import changes_by_parameter
 @check("evaluated-copy-never-updated")
 @each_trainer
 def stale_copy(process: Process, rule: Rule) -> Findings:
+    """The evaluated model changes as training goes on."""
     by_module = defaultdict(list)
     for fact in process.facts(WeightsInUse):
         by_module[fact.module].append(fact)
@@ -24,6 +25,7 @@ def stale_copy(process: Process, rule: Rule) -> Findings:
         raise Skip("no second evaluation was seen")
     trained = [process.parameters[number] for number in process.derived(changes_by_parameter)]
     stale = [facts for facts in scored if len({fact.checksum for fact in facts}) == 1]
+    rule.examined(len(stale) < len(scored))
     for first, *_, last in stale if len(stale) == len(scored) else ():
         copy = process.parameters[first.first_parameter]
         is_twin = any(p.name == copy.name and p.model != copy.model for p in trained)
@@ -33,8 +35,9 @@ def stale_copy(process: Process, rule: Rule) -> Findings:
 
 
 @check("batchnorm-statistics-stale")
-@each_trainer
+@each_stage
 def stale_statistics(process: Process, rule: Rule) -> Findings:
+    """BatchNorm's running statistics fit the batches."""
     facts = process.facts(NormStatistics)
     evaluated = [fact for fact in facts if not fact.training and fact.step > 1]
     if not evaluated:
@@ -55,6 +58,7 @@ def stale_statistics(process: Process, rule: Rule) -> Findings:
             fact.shift > rule.limit("shift") or fact.ratio > rule.limit("ratio")
             for fact in (*earlier[-2:], last)
         ]
+        rule.examined(len(gaps) > 1)
         if len(gaps) > 1 and all(gaps):
             yield rule.finding(last.site, rule.say("apart", **dict(last)), value=last.momentum)
             return

@@ -3,12 +3,13 @@
 from collections import defaultdict
 
 from trainsleuth.checks import Findings, Rule, Severity, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.supervision import has_rival_losses
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.information import InformationFlow, Mixing, SequenceLayer
 from trainsleuth.evidence.run.inputs import Batch
 from trainsleuth.evidence.run.losses import TokenTargets, training_losses
+from trainsleuth.evidence.run.wiring import Update
 
 
 def _why_not_examined(process: Process) -> Skip:
@@ -19,6 +20,7 @@ def _why_not_examined(process: Process) -> Skip:
 @check("batch-samples-mixed")
 @each_trainer
 def samples_mixed(process: Process, rule: Rule) -> Findings:
+    """A sample's output does not depend on the other samples."""
     examined = [(flow, flow.mixing) for flow in process.facts(InformationFlow) if flow.mixing]
     # Discriminators compare the samples of a batch on purpose.
     is_alone = not has_rival_losses(process)
@@ -26,6 +28,7 @@ def samples_mixed(process: Process, rule: Rule) -> Findings:
         moves = mixing.shift > rule.limit("shift") or (
             mixing.output_is_constant and mixing.first_at
         )
+        rule.examined(not moves)
         if moves and (certain := _first_axis_is_batch(mixing)) is not None:
             message = "moved" if mixing.shift > rule.limit("shift") else "inside"
             evidence = [rule.say(message, name=flow.name, shift=mixing.shift, op=mixing.first_in)]
@@ -49,7 +52,9 @@ def _first_axis_is_batch(mixing: Mixing) -> bool | None:
     """True if it surely is, False if it probably is, and None if it may well be time."""
     if mixing.is_surely_batch:
         return True
-    if mixing.output_shape[:2] == mixing.input_shape[:2] and len(mixing.output_shape) > 2:
+    # An output for each step and sample, be it a vector or one number, fits either layout.
+    keeps_both_axes = mixing.output_shape[:2] == mixing.input_shape[:2]
+    if keeps_both_axes and max(len(mixing.output_shape), len(mixing.input_shape)) > 2:
         return None
     is_one_sequence = len(mixing.input_shape) <= 2 and mixing.first_in in _SEQUENCE_OPS
     return None if is_one_sequence and not mixing.time_major_layer else False
@@ -74,6 +79,7 @@ def _batch_on_time_axis(process: Process, rule: Rule) -> Findings:
 @check("causal-model-sees-future")
 @each_trainer
 def sees_future(process: Process, rule: Rule) -> Findings:
+    """A position's output does not depend on later tokens."""
     tasks = [fact for fact in process.facts(TokenTargets) if fact.matches[1] > rule.limit("match")]
     if not tasks:
         raise Skip("no next-token loss was seen")
@@ -84,6 +90,7 @@ def sees_future(process: Process, rule: Rule) -> Findings:
     )
     where = attends.attends_ahead_at if attends else None
     for flow, leak in leaks:
+        rule.examined()
         if leak.shift > rule.limit("shift"):
             evidence.append(
                 rule.say("moved", position=leak.position, next=leak.position + 1, shift=leak.shift)
@@ -96,17 +103,21 @@ def sees_future(process: Process, rule: Rule) -> Findings:
 
 
 @check("output-ignores-input")
-@each_trainer
+@each_stage
 def ignores_input(process: Process, rule: Rule) -> Findings:
+    """Different inputs give different outputs."""
     by_module = defaultdict(list)
+    start = min((update.step for update in process.facts(Update)), default=1)
     for batch in process.facts(Batch):
         is_varied = batch.inputs[0].row_spread > 0.01
-        if batch.output_spread is not None and is_varied and batch.step > rule.limit("warm_up"):
+        is_warm = batch.step - start >= rule.limit("warm_up")
+        if batch.output_spread is not None and is_varied and is_warm:
             by_module[batch.module].append(batch)
     trained = [b for b in by_module.values() if sum(batch.with_gradient for batch in b) >= 3]
     if not trained:
         raise Skip("too few batches were seen")
     for batches in trained:
+        rule.examined()
         if all((batch.output_spread or 0) < rule.limit("spread") for batch in batches[-4:]):
             last = batches[-1]
             evidence = rule.say(

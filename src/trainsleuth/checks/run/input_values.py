@@ -7,12 +7,13 @@ from statistics import fmean
 import numpy as np
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.loss_inputs import REGRESSION_LOSSES, calls_of
 from trainsleuth.checks.run.supervision import has_rival_losses, is_reinforcement
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.inputs import Batch, Loader, NearestInput, SampleChanged, Values
 from trainsleuth.evidence.run.losses import Loss, LossCall, NonFinite
+from trainsleuth.evidence.run.subjects import has_subject
 
 
 def training_batches(process: Process) -> list[list[Batch]]:
@@ -48,11 +49,13 @@ def _finite(values: list[Values]) -> list[Values]:
 
 
 @check("inputs-unscaled")
-@each_trainer
+@each_stage
 def inputs_unscaled(process: Process, rule: Rule) -> Findings:
+    """The first layer's inputs have a moderate scale."""
     for batches in training_batches(process):
         if not (values := _finite([batch.first_layer for batch in batches if batch.first_layer])):
             continue
+        rule.examined()
         features = _by_feature(values) or [_overall(values)]
         sizes = [math.hypot(*feature) for feature in features]
         low, high = min(v.low for v in values), max(v.high for v in values)
@@ -77,10 +80,12 @@ def inputs_unscaled(process: Process, rule: Rule) -> Findings:
 
 
 @check("targets-unscaled")
-@each_trainer
+@each_stage
 def targets_unscaled(process: Process, rule: Rule) -> Findings:
+    """Regression targets are within reach of the first outputs."""
     for calls in calls_of(process, *REGRESSION_LOSSES):
         first = calls[0]
+        rule.examined(first.target_is_data and not is_reinforcement(process))
         size = math.hypot(*_pooled([(call.targets.mean, call.targets.spread) for call in calls]))
         # A model that scales its own output starts near the targets.
         starts_small = math.hypot(first.scores.mean, first.scores.spread) < size / 10
@@ -92,11 +97,13 @@ def targets_unscaled(process: Process, rule: Rule) -> Findings:
 
 
 @check("inputs-constant")
-@each_trainer
+@each_stage
 def inputs_constant(process: Process, rule: Rule) -> Findings:
+    """The samples of a batch differ."""
     for batches in training_batches(process):
         full = [batch for batch in batches if batch.inputs[0].shape[0] >= rule.limit("rows")]
         is_constant = all(values.row_spread == 0 for batch in full for values in batch.inputs)
+        rule.examined(not is_constant)
         # A constant start token or initial state is fed beside inputs that do vary.
         others = (
             b for b in process.facts(Batch) if b.with_gradient and b.route != batches[0].route
@@ -107,9 +114,11 @@ def inputs_constant(process: Process, rule: Rule) -> Findings:
 
 
 @check("data-non-finite")
-@each_trainer
+@each_stage
 def data_non_finite(process: Process, rule: Rule) -> Findings:
+    """Inputs and targets are finite."""
     batches = [batch for route in training_batches(process) for batch in route]
+    rule.examined(any(batch.first_layer for batch in batches) or process.facts(LossCall))
     breaks_at = [loss.step for loss in process.facts(Loss) if not math.isfinite(loss.value)]
     first_break = min(breaks_at, default=math.inf)
     for batch in batches:
@@ -137,8 +146,9 @@ def data_non_finite(process: Process, rule: Rule) -> Findings:
 
 
 @check("target-among-inputs")
-@each_trainer
+@each_stage
 def target_among_inputs(process: Process, rule: Rule) -> Findings:
+    """No input is a copy of the target."""
     by_place = defaultdict(list)
     for fact in process.facts(NearestInput):
         by_place[fact.site].append(fact)
@@ -146,6 +156,7 @@ def target_among_inputs(process: Process, rule: Rule) -> Findings:
     if not enough or is_reinforcement(process):
         raise Skip("too few batches of fixed data were seen")
     for facts in enough:
+        rule.examined()
         if all(f.distance < rule.limit("distance") and f.column == facts[0].column for f in facts):
             index = [int(i) for i in np.unravel_index(facts[0].column, facts[0].shape[1:])]
             evidence = rule.say("seen", batches=len(facts), index=index, shape=facts[0].shape)
@@ -155,8 +166,10 @@ def target_among_inputs(process: Process, rule: Rule) -> Findings:
 @check("dataset-modified-in-place")
 @each_trainer
 def dataset_modified(process: Process, rule: Rule) -> Findings:
+    """Fetching a sample leaves the stored one as it was."""
     if not any(loader.passes > 1 for loader in process.facts(Loader)):
         raise Skip("no second epoch was seen")
+    rule.examined(has_subject(process, "stored-samples"))
     changes = process.facts(SampleChanged)
     # A cache fills up in the first pass, and then rests.
     for dataset, passes in Counter(change.dataset for change in changes).most_common(1):
@@ -166,8 +179,9 @@ def dataset_modified(process: Process, rule: Rule) -> Findings:
 
 
 @check("train-eval-preprocessing-differs")
-@each_trainer
+@each_stage
 def preprocessing_differs(process: Process, rule: Rule) -> Findings:
+    """Evaluation inputs have the scale of the training inputs."""
     training, evaluation = defaultdict(list), defaultdict(list)
     for batch in process.facts(Batch):
         if batch.with_gradient and batch.training:
@@ -184,6 +198,7 @@ def preprocessing_differs(process: Process, rule: Rule) -> Findings:
             continue  # A diffusion model's input depends on the time step beside it.
         if not seen or sum(v.shape[0] for v in met) < rule.limit("rows"):
             continue
+        rule.examined()
         if _differ(rule, _overall(seen), _overall(met)):
             (mean, spread), (other_mean, other_spread) = _overall(seen), _overall(met)
             evidence = rule.say(

@@ -22,8 +22,10 @@ def describe_edit(edit: LibraryEdit) -> str:
 
 @check("library-edited")
 def library_edited(run: Run, rule: Rule) -> Findings:
+    """Libraries are as they were released."""
     if not run.trainers:
         raise Skip("no training step was seen")
+    rule.examined()
     edits = library_edits(run)
     for package in dict.fromkeys(edit.package for edit in edits):
         first, *others = own = [edit for edit in edits if edit.package == package]

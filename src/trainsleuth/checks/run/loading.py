@@ -27,6 +27,7 @@ def _size(parameters: list[Parameter]) -> int:
 
 @check("checkpoint-keys-dropped")
 def keys_dropped(run: Run, rule: Rule) -> Findings:
+    """A load sets the weights that the checkpoint holds for the model."""
     for process, load in _loads(run):
         if not process.trained and not run.ending:  # A second attempt may follow.
             continue
@@ -34,6 +35,7 @@ def keys_dropped(run: Run, rule: Rule) -> Findings:
         missing = {
             k: p for k, n in load.missing.items() if (p := process.parameters[n]).origin == "fresh"
         }
+        rule.examined(load.loaded)
         if not missing:
             continue
         share = _size(list(missing.values())) / (_size(list(missing.values())) + load.loaded_size)
@@ -78,7 +80,9 @@ def _renamed(key: str, parameter: Parameter, load: Load) -> str | None:
 
 @check("weights-reinitialised-after-load")
 def reinitialised(run: Run, rule: Rule) -> Findings:
+    """Loaded weights are still there when training begins."""
     for process, load in _loads(run):
+        rule.examined(process.trained and load.loaded)
         refills = [fact for fact in process.facts(Refill) if fact.loaded_at == load.site]
         lost = [
             p for fact in refills if (p := process.parameters[fact.parameter]).origin == "fresh"
@@ -126,10 +130,12 @@ def _fresh_twin(process: Process, load: Load) -> Parameter | None:
 
 @check("checkpoint-not-found-skipped")
 def not_found(run: Run, rule: Rule) -> Findings:
+    """A checkpoint that the script looks for is found."""
     facts = run.facts(CheckpointFile)
     if not run.trainers:
         raise Skip("no training step was seen")
     used = {event: {f.path for f in facts if f.event == event} for event in ("read", "written")}
+    rule.examined(used["read"])
     for index, fact in enumerate(facts):
         goes_on = any(process.steps >= fact.step for process in run.trainers)
         if fact.event != "absent" or fact.path in used["read"] | used["written"] or not goes_on:
@@ -170,6 +176,8 @@ def _is_misnaming(wanted: str, present: str) -> bool:
 
 @check("best-weights-alias-model")
 def snapshot_is_live(run: Run, rule: Rule) -> Findings:
+    """Restored weights are a copy of the model's, made earlier."""
+    rule.examined(any(load.step > 1 for load in run.facts(Load)))
     for fact in (facts := run.facts(SnapshotIsLive))[:1]:
         evidence = rule.say("seen", taken=fact.taken, step=fact.step, site=fact.loaded_at)
         yield rule.finding(fact.site, evidence, related=[fact.loaded_at])

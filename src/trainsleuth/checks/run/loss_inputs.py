@@ -4,7 +4,7 @@ import math
 from statistics import median
 
 from trainsleuth.checks import Findings, Rule, Severity, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.evidence.run import Process, Run
 from trainsleuth.evidence.run.losses import (
     Broadcast,
@@ -16,10 +16,12 @@ from trainsleuth.evidence.run.losses import (
     training_losses,
 )
 from trainsleuth.evidence.run.model import Load
+from trainsleuth.evidence.run.subjects import has_subject
 from trainsleuth.evidence.run.wiring import Gradients
 
 CLASS_LOSSES = ("cross_entropy", "nll_loss")
 REGRESSION_LOSSES = ("mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss")
+_UNBOUNDED = ("linear", "matmul", "conv1d", "conv2d", "conv3d", "conv_transpose2d")
 _RANGES = {"sigmoid": (0, 1), "softmax": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
 
 
@@ -31,15 +33,21 @@ def calls_of(process: Process, *functions: str) -> list[list[LossCall]]:
     return found
 
 
+def is_loss_traced(process: Process) -> bool:
+    return any(event.traced for event in process.facts(Gradients))
+
+
 def require_traced_loss(process: Process) -> None:
-    if not any(event.traced for event in process.facts(Gradients)):
+    if not is_loss_traced(process):
         raise Skip("the loss was not traced")
 
 
 @check("loss-shape-broadcast")
-@each_trainer
+@each_stage
 def loss_broadcasts(process: Process, rule: Rule) -> Findings:
+    """The loss compares each prediction with its own target only."""
     require_traced_loss(process)
+    rule.examined(has_subject(process, "loss-by-sample"))
     for fact in process.facts(Broadcast):
         by_hand = fact.axis_added_here and not fact.built_in_loss
         if fact.role == "loss" and not (by_hand and len(fact.result) > 2):
@@ -50,9 +58,11 @@ def loss_broadcasts(process: Process, rule: Rule) -> Findings:
 
 
 @check("probabilities-as-logits")
-@each_trainer
+@each_stage
 def probabilities_as_logits(process: Process, rule: Rule) -> Findings:
+    """What expects logits is given a layer's raw scores."""
     require_traced_loss(process)
+    rule.examined(has_subject(process, "raw-scores"))
     for fact in process.facts(SquashedTwice)[:1]:
         is_probability = fact.first in ("softmax", "sigmoid")
         yield rule.finding(
@@ -65,12 +75,14 @@ def probabilities_as_logits(process: Process, rule: Rule) -> Findings:
 
 
 @check("logits-as-probabilities")
-@each_trainer
+@each_stage
 def logits_as_probabilities(process: Process, rule: Rule) -> Findings:
+    """What expects probabilities or their logarithms is given them."""
     require_traced_loss(process)
     slack, title = rule.limit("slack"), rule.say("not-probabilities")
     for calls in process.derived(training_losses).values():
         call = calls[0]
+        rule.examined(call.function in ("nll_loss", "kl_div", "binary_cross_entropy"))
         if call.function in ("nll_loss", "kl_div") and all(c.scores.high > slack for c in calls):
             evidence = rule.say(
                 "input", step=call.step, function=call.function, **dict(call.scores)
@@ -81,6 +93,7 @@ def logits_as_probabilities(process: Process, rule: Rule) -> Findings:
         elif call.function == "kl_div" and not call.log_target and call.targets.low < -slack:
             evidence = rule.say("target", step=call.step, **dict(call.targets))
             yield rule.finding(call.site, evidence, title=title)
+    rule.examined(process.facts(GivenProbabilities))
     for fact in [fact for fact in process.facts(GivenProbabilities) if fact.lowest < 0][:1]:
         yield rule.finding(
             fact.site, rule.say("probs", step=fact.step, low=fact.lowest), title=title
@@ -88,9 +101,11 @@ def logits_as_probabilities(process: Process, rule: Rule) -> Findings:
 
 
 @check("softmax-over-batch")
-@each_trainer
+@each_stage
 def softmax_over_batch(process: Process, rule: Rule) -> Findings:
+    """A softmax runs over the classes."""
     require_traced_loss(process)
+    rule.examined(has_subject(process, "class-softmax"))
     for fact in process.facts(SoftmaxAxis):
         is_lone = fact.shape[fact.axis] == 1
         if fact.axis == 0 and len(set(fact.shape)) == 1:  # Pairs, scored in both directions.
@@ -115,10 +130,12 @@ def softmax_over_batch(process: Process, rule: Rule) -> Findings:
 
 @check("labels-out-of-range")
 def labels_out_of_range(run: Run, rule: Rule) -> Findings:
+    """Labels lie in the range that the loss is defined for."""
     ranges = run.facts(LabelRange)
     binary = [call for call in run.facts(LossCall) if call.function.startswith("binary")]
     if not ranges and not binary:
         raise Skip("no loss function of the kind was seen")
+    rule.examined()
     for fact in ranges:
         if fact.low < 0 or fact.high >= fact.classes:
             yield rule.finding(fact.site, rule.say("classes", **dict(fact)))
@@ -136,9 +153,11 @@ def labels_out_of_range(run: Run, rule: Rule) -> Findings:
 
 
 @check("labels-all-ignored")
-@each_trainer
+@each_stage
 def labels_all_ignored(process: Process, rule: Rule) -> Findings:
+    """Each batch has some label that is graded."""
     for calls in calls_of(process, *CLASS_LOSSES):
+        rule.examined()
         empty = sum(call.count == 0 for call in calls)
         if empty >= max(rule.limit("calls"), rule.limit("share") * len(calls)):
             evidence = rule.say("seen", empty=empty, calls=len(calls))
@@ -150,11 +169,13 @@ def labels_all_ignored(process: Process, rule: Rule) -> Findings:
 @check("first-loss-far-from-chance")
 @each_trainer
 def first_loss(process: Process, rule: Rule) -> Findings:
+    """An untrained classifier's loss is near chance."""
     is_loaded = any(load.step == 1 for load in process.facts(Load))
     for call, *_ in calls_of(process, *CLASS_LOSSES):
         is_untrained = call.step == 1 and not is_loaded and len(call.shape) > 1
         is_plain_head = call.made_by in ("linear", "matmul", "log_softmax", "conv1d", "conv2d")
         if is_untrained and is_plain_head and call.shape[1] > 1 and call.shape != call.target_shape:
+            rule.examined()
             chance = math.log(call.shape[1])
             if call.mean_value > rule.limit("times_chance") * chance:
                 evidence = rule.say(
@@ -164,10 +185,12 @@ def first_loss(process: Process, rule: Rule) -> Findings:
 
 
 @check("output-range-too-narrow")
-@each_trainer
+@each_stage
 def output_range(process: Process, rule: Rule) -> Findings:
+    """The last activation can reach the targets."""
     for calls in calls_of(process, *REGRESSION_LOSSES):
         call = calls[-1]
+        rule.examined(call.made_by in (*_RANGES, *_UNBOUNDED))
         if call.made_by not in _RANGES:
             continue
         lowest, highest = _RANGES[call.made_by]

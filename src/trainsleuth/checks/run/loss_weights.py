@@ -4,15 +4,16 @@ import itertools
 from statistics import median
 
 from trainsleuth.checks import Findings, Rule, Severity, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.losses import LossCall, training_losses
-from trainsleuth.evidence.run.wiring import Gradients, optimizers
+from trainsleuth.evidence.run.wiring import Gradients, stepped_optimizers
 
 
 @check("accumulation-weighted-wrongly")
-@each_trainer
+@each_stage
 def accumulation(process: Process, rule: Rule) -> Findings:
+    """The items of an accumulated step weigh alike, and add up to a mean."""
     cleared = _steps_cleared_midway(process)
     accumulated = [
         windows
@@ -22,6 +23,7 @@ def accumulation(process: Process, rule: Rule) -> Findings:
     ]
     if not accumulated:
         raise Skip("no gradient accumulation was seen")
+    rule.examined()
     windows = accumulated[0]
     site = windows[0][0].site
     ratio = median(max(w) / min(w) for w in ([_item_weight(c) for c in calls] for calls in windows))
@@ -34,7 +36,7 @@ def accumulation(process: Process, rule: Rule) -> Findings:
     undivided_or_divided_twice = abs(weight - 1) < 1e-3 or abs(weight * count**2 - 1) < 1e-3
     is_scaled = any(event.scaled for event in process.facts(Gradients))
     if window[0].reduction == "mean" and undivided_or_divided_twice and not is_scaled:
-        matters = any(optimizer.is_plain_sgd for optimizer in process.derived(optimizers).values())
+        matters = any(optimizer.is_plain_sgd for optimizer in stepped_optimizers(process).values())
         evidence = rule.say("total", count=count, weight=weight, total=count * weight)
         yield rule.finding(site, evidence, severity=None if matters else "note")
 
@@ -62,12 +64,16 @@ def _item_weight(call: LossCall) -> float:
 
 
 @check("loss-sign-flipped")
-@each_trainer
+@each_stage
 def sign_flipped(process: Process, rule: Rule) -> Findings:
-    losses, known = process.derived(training_losses), process.derived(optimizers)
+    """The optimizer lowers the loss."""
+    losses, known = process.derived(training_losses), stepped_optimizers(process)
     if not losses or len(known) != 1:
         raise Skip("no loss function of the kind was seen")
     direction = -1 if any(g.maximize for o in known.values() for g in o.groups) else 1
+    rule.examined(
+        any((call.weight or 0) * direction > 0 for calls in losses.values() for call in calls)
+    )
     if all((call.weight or 0) * direction < 0 for calls in losses.values() for call in calls):
         calls = next(iter(losses.values()))
         first, last = calls[0], calls[-1]

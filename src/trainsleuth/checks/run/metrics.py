@@ -8,12 +8,14 @@ from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.evidence.run import Run
 from trainsleuth.evidence.run.inputs import HalfThreshold, OddPick
 from trainsleuth.evidence.run.losses import Broadcast, LossCall
+from trainsleuth.evidence.run.subjects import has_subject
 
 _DECIMAL = re.compile(r"(?<![\d.])\d+\.\d{3,}")
 
 
 @check("metric-wrong-axis")
 def wrong_axis(run: Run, rule: Rule) -> Findings:
+    """A metric compares each prediction with its own label."""
     picks = run.facts(OddPick)
     tables = [
         fact for fact in run.facts(Broadcast) if fact.role == "metric" and not fact.axis_added_here
@@ -25,15 +27,18 @@ def wrong_axis(run: Run, rule: Rule) -> Findings:
         yield rule.finding(
             table.site, rule.say("table", **dict(table)), title=rule.say("table-title")
         )
+    rule.examined(any(has_subject(process, "comparison") for process in run.processes))
     if not (picks or tables or run.evaluated):
         raise Skip("no evaluation was seen")
 
 
 @check("threshold-on-logits")
 def threshold_on_logits(run: Run, rule: Rule) -> Findings:
+    """Logits are compared with 0, and probabilities with 0.5."""
     calls = [c for c in run.facts(LossCall) if c.function == "binary_cross_entropy_with_logits"]
     if not calls or not (run.evaluated or run.facts(HalfThreshold)):
         raise Skip("no evaluation of a binary classifier was seen")
+    rule.examined(any(has_subject(process, "threshold") for process in run.processes))
     # With no other loss, a layer of the same kind is that one's copy.
     is_only_loss = len(calls) == len(run.facts(LossCall))
     for fact in run.facts(HalfThreshold):
@@ -45,6 +50,7 @@ def threshold_on_logits(run: Run, rule: Rule) -> Findings:
 
 @check("metric-unequal-batches")
 def unequal_batches(run: Run, rule: Rule) -> Findings:
+    """A printed mean weighs every sample alike."""
     calls = [
         c for c in run.facts(LossCall) if not c.with_gradient and c.reduction == "mean" and c.count
     ]
@@ -56,6 +62,10 @@ def unequal_batches(run: Run, rule: Rule) -> Findings:
     for group in evaluations:
         plain = fmean(call.value for call in group)
         weighted = fmean([call.value for call in group], [call.count for call in group])
+        rule.examined(
+            abs(plain - weighted) <= rule.limit("gap") * abs(weighted)
+            or any(_reads_as(text, weighted) for text in printed)
+        )
         if abs(plain - weighted) > rule.limit("gap") * abs(weighted):
             shown = [
                 text for text in printed if _reads_as(text, plain) and not _reads_as(text, weighted)

@@ -41,11 +41,13 @@ def _update_steps(process: Process, call: Modes) -> set[int]:
 @check("training-in-eval-mode")
 @each_trainer
 def training_in_eval_mode(process: Process, rule: Rule) -> Findings:
+    """A module learns in training mode."""
     for calls in _calls_by_module(process):
         updated = _update_steps(process, calls[-1])
         learning = [c for c in calls if c.with_gradient and c.fed_loss and c.step in updated]
         in_training = [call for call in learning if call.training or _layers(call, "live")]
         in_eval = [call for call in learning if not call.training and not _layers(call, "live")]
+        rule.examined(in_training)
         steps = {call.step for call in in_eval} - {call.step for call in in_training}
         if len(steps) < rule.limit("steps"):
             continue
@@ -72,6 +74,7 @@ def training_in_eval_mode(process: Process, rule: Rule) -> Findings:
 @check("evaluation-in-training-mode")
 @each_trainer
 def evaluation_in_training_mode(process: Process, rule: Rule) -> Findings:
+    """A module is evaluated in evaluation mode."""
     if functional := process.facts(DropoutInEvalMode):
         evidence = rule.say("functional", **dict(functional[0]))
         title = rule.say("functional-title")
@@ -84,6 +87,7 @@ def evaluation_in_training_mode(process: Process, rule: Rule) -> Findings:
     is_alone = not has_rival_losses(process)
     for calls in modules:
         updated = _update_steps(process, calls[-1])
+        rule.examined(any(not call.training for call in calls))
         is_plain = is_alone and is_supervised(process, updated)
         for call in _unlearning_calls(calls) if updated else ():
             is_used = call.scored or (call.read_out and is_alone)
@@ -126,8 +130,10 @@ def _unlearning_calls(calls: list[Modes]) -> list[Modes]:
 @check("frozen-statistics-moving")
 @each_trainer
 def frozen_statistics(process: Process, rule: Rule) -> Findings:
+    """A frozen BatchNorm layer keeps its statistics."""
     changes = process.derived(changes_by_parameter)
     for calls in _calls_by_module(process):
+        rule.examined(any(kind.startswith("batch_norm") for call in calls for kind in call.layers))
         moving = [call for call in calls if call.frozen_norms and call.fed_loss]
         if len({call.step for call in moving}) < rule.limit("steps"):
             continue

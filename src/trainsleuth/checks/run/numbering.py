@@ -22,9 +22,11 @@ _CLASS_MAP = re.compile(r"(class|label)[^/]*\.(json|txt)$")
 @check("vocabulary-mismatch")
 @each_trainer
 def vocabulary_mismatch(process: Process, rule: Rule) -> Findings:
+    """The data numbers tokens as the loaded model does."""
     shifts, lost = process.facts(IdShift), process.facts(LostIds)
     if not shifts and not lost:
         raise Skip("no loaded model was graded on tokens")
+    rule.examined()
     file = opened(process, _VOCABULARY)
     plausible = [
         shift
@@ -63,6 +65,7 @@ def _has_a_bad_layer(process: Process) -> bool:
 @check("labels-mapped-wrongly")
 @each_trainer
 def classes_in_another_order(process: Process, rule: Rule) -> Findings:
+    """The data numbers classes as the loaded model does."""
     facts = process.facts(FirstConfusion)
     if not facts:
         raise Skip("no loaded classifier was graded")
@@ -70,6 +73,7 @@ def classes_in_another_order(process: Process, rule: Rule) -> Findings:
     labels = np.flatnonzero(counts.sum(1) >= rule.limit("fewest"))
     guesses = counts[labels].argmax(1)
     moved = labels != guesses
+    rule.examined(len(labels) and not moved.any())
     # A class map is one to one. A head that was trained on something else is not.
     if moved.sum() < 2 or len(set(guesses)) < len(labels):
         return

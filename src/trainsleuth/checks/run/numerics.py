@@ -5,7 +5,7 @@ from collections import defaultdict
 from statistics import median
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.naming import listed, named
 from trainsleuth.checks.run.supervision import is_supervised
 from trainsleuth.evidence.run import Process
@@ -29,8 +29,10 @@ def _first_lasting_break(process: Process) -> Loss | None:
 
 
 @check("loss-non-finite")
-@each_trainer
+@each_stage
 def loss_non_finite(process: Process, rule: Rule) -> Findings:
+    """The loss stays finite."""
+    rule.examined()
     if loss := _first_lasting_break(process):
         yield rule.finding(
             loss.site, rule.say("seen", step=loss.step, value=loss.value), step=loss.step
@@ -38,8 +40,9 @@ def loss_non_finite(process: Process, rule: Rule) -> Findings:
 
 
 @check("non-finite-operation")
-@each_trainer
+@each_stage
 def non_finite_operation(process: Process, rule: Rule) -> Findings:
+    """No operation turns finite values into NaN or infinity."""
     broke, facts = _first_lasting_break(process), process.facts(NonFinite)
     # A NaN in the backward pass may be masked further on. It counts if the weights then broke.
     weights_broke = (
@@ -47,6 +50,7 @@ def non_finite_operation(process: Process, rule: Rule) -> Findings:
         or process.facts(Crash)
         or any(not math.isfinite(update.gradient_norm) for update in process.facts(Update)[-1:])
     )
+    rule.examined(not weights_broke)
     for fact in facts:
         if (fact.origin == "forward" and broke) or (fact.origin == "backward" and weights_broke):
             evidence = rule.say(
@@ -71,24 +75,29 @@ def _stuck_layers(process: Process, rule: Rule, *functions: str) -> list[Activat
 
 
 @check("dead-units")
-@each_trainer
+@each_stage
 def dead_units(process: Process, rule: Rule) -> Findings:
+    """Most ReLU units turn on for some sample."""
+    rule.examined()
     if dead := _stuck_layers(process, rule, "relu"):
         layers = listed([fact.layer for fact in dead])
         yield rule.finding(dead[0].site, rule.say("seen", layers=layers, **dict(dead[0])))
 
 
 @check("saturated-units")
-@each_trainer
+@each_stage
 def saturated_units(process: Process, rule: Rule) -> Findings:
+    """Most tanh and sigmoid units stay away from their bounds."""
+    rule.examined()
     if saturated := _stuck_layers(process, rule, "tanh", "sigmoid"):
         layers = listed([fact.layer for fact in saturated])
         yield rule.finding(saturated[0].site, rule.say("seen", layers=layers, **dict(saturated[0])))
 
 
 @check("zero-initialisation")
-@each_trainer
+@each_stage
 def identical_units(process: Process, rule: Rule) -> Findings:
+    """The units of a hidden layer differ."""
     sampled = defaultdict(list)
     for fact in process.facts(HiddenWeights):
         for number, spread, site in zip(
@@ -104,6 +113,7 @@ def identical_units(process: Process, rule: Rule) -> Findings:
     alike = sorted(
         n for n, seen in history.items() if all(s <= rule.limit("spread") for _, s, _ in seen)
     )
+    rule.examined(not alike)
     is_learning = any(
         c.update_rms for cs in process.derived(changes_by_parameter).values() for c in cs
     )
@@ -118,8 +128,9 @@ def identical_units(process: Process, rule: Rule) -> Findings:
 
 
 @check("vanishing-gradients")
-@each_trainer
+@each_stage
 def vanishing_gradients(process: Process, rule: Rule) -> Findings:
+    """The first layers get gradients comparable to the last."""
     runs = [
         u for u in process.derived(updates_by_optimizer).values() if len(u) >= rule.limit("steps")
     ]
@@ -134,6 +145,7 @@ def vanishing_gradients(process: Process, rule: Rule) -> Findings:
         typical = {number: median(values) for number, values in sorted(norms.items())}
         largest = max(typical.values(), default=0)
         faint = [n for n, norm in typical.items() if 0 < norm < rule.limit("ratio") * largest]
+        rule.examined(largest and len(faint) < 2)
         if (
             len(faint) >= 2
             and faint[0] == next(iter(typical))
@@ -147,8 +159,9 @@ def vanishing_gradients(process: Process, rule: Rule) -> Findings:
 
 
 @check("exploding-gradients")
-@each_trainer
+@each_stage
 def exploding_gradients(process: Process, rule: Rule) -> Findings:
+    """The gradient's norm does not grow by orders of magnitude."""
     runs = [
         u for u in process.derived(updates_by_optimizer).values() if len(u) >= rule.limit("steps")
     ]
@@ -158,6 +171,7 @@ def exploding_gradients(process: Process, rule: Rule) -> Findings:
         finite = [update for update in updates if math.isfinite(update.gradient_norm)]
         start = max((update.gradient_norm for update in finite[:2]), default=0)
         if start and len(finite) > 4:
+            rule.examined()
             late = min(finite[-3:], key=lambda update: update.gradient_norm)
             if late.gradient_norm > rule.limit("growth") * max(start, 1):
                 evidence = rule.say("seen", start=start, norm=late.gradient_norm, step=late.step)
@@ -167,8 +181,10 @@ def exploding_gradients(process: Process, rule: Rule) -> Findings:
 @check("loss-kept-with-graph")
 @each_trainer
 def kept_with_graph(process: Process, rule: Rule) -> Findings:
+    """Old losses do not keep their graphs alive."""
     if process.steps < rule.limit("age"):
         raise Skip("too few optimizer steps were seen")
+    rule.examined()
     for fact in process.facts(KeptGraphs)[::-1]:
         if fact.count >= rule.limit("graphs") and fact.step - fact.since >= rule.limit("age"):
             yield rule.finding(fact.site, rule.say("seen", **dict(fact)))

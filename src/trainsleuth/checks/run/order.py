@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.naming import named
 from trainsleuth.checks.run.parameters import idle_parameters
 from trainsleuth.evidence.run import Process, Run, Site
@@ -13,6 +13,7 @@ from trainsleuth.evidence.run.wiring import (
     IdleParameters,
     Update,
     optimizers,
+    stepped_optimizers,
     updates_by_optimizer,
 )
 
@@ -34,11 +35,13 @@ def _is_habit(rule: Rule, faulty: list[Trail], trails: list[Trail]) -> bool:
 
 
 @check("zero-grad-missing")
-@each_trainer
+@each_stage
 def zero_grad_missing(process: Process, rule: Rule) -> Findings:
+    """No step reuses the gradient of the step before."""
     for trails in _trails(process, rule):
         known = [trail for trail in trails if trail.follows_step]
         stale = [trail for trail in known if trail.stale]
+        rule.examined(any(trail.applied for trail in known))
         if _is_habit(rule, stale, known):
             names = named([process.parameters[number] for number in stale[-1].stale])
             evidence = rule.say("seen", count=len(stale), steps=len(known), names=names)
@@ -49,9 +52,11 @@ def zero_grad_missing(process: Process, rule: Rule) -> Findings:
 
 
 @check("gradients-cleared-before-step")
-@each_trainer
+@each_stage
 def cleared_before_step(process: Process, rule: Rule) -> Findings:
+    """Gradients last from the backward pass to the step."""
     for trails in _trails(process, rule):
+        rule.examined(any(trail.applied for trail in trails))
         empty = [trail for trail in trails if trail.lost and not any(trail.step.norms)]
         thinned = [
             t for t in trails if t.applied and t.lost and t.lost[-1].stack == t.applied[-1].stack
@@ -67,9 +72,11 @@ def cleared_before_step(process: Process, rule: Rule) -> Findings:
 
 
 @check("gradients-from-another-loss")
-@each_trainer
+@each_stage
 def from_another_loss(process: Process, rule: Rule) -> Findings:
+    """A step uses only the gradients of its own loss."""
     for trails in _trails(process, rule):
+        rule.examined(any(trail.applied for trail in trails))
         leaky = [trail for trail in trails if trail.foreign]
         if _is_habit(rule, leaky, trails):
             own, other = leaky[0].applied[-1].site, leaky[0].foreign[0].site
@@ -80,21 +87,25 @@ def from_another_loss(process: Process, rule: Rule) -> Findings:
 
 
 @check("backward-missing")
-@each_trainer
+@each_stage
 def backward_missing(process: Process, rule: Rule) -> Findings:
+    """A step follows a backward pass."""
     updates = process.facts(Update)
     if len(updates) < rule.limit("steps"):
         raise Skip("too few optimizer steps were seen")
     # Gradient-free optimizers are no subclasses of the ones that torch ships.
-    names = {optimizer.name for optimizer in process.derived(optimizers).values()}
+    names = {optimizer.name for optimizer in stepped_optimizers(process).values()}
     needs_gradients = any("SGD" in name or "Ada" in name or "RMS" in name for name in names)
-    no_gradient = not process.progress.backwards and not any(u.parameters for u in updates)
+    has_backward = any(event.event == "backward" for event in process.facts(Gradients))
+    no_gradient = not has_backward and not any(u.parameters for u in updates)
+    rule.examined(not no_gradient)
     if no_gradient and needs_gradients:
-        yield rule.finding(updates[0].site, rule.say("seen", steps=f"{process.steps:,}"))
+        yield rule.finding(updates[0].site, rule.say("seen", steps=len(updates)))
 
 
 @check("optimizer-step-missing")
 def step_missing(run: Run, rule: Rule) -> Findings:
+    """An optimizer whose parameters get gradients is stepped."""
     needed = rule.limit("backwards" if run.complete else "backwards_while_running")
     judged = False
     for process in run.trainers:
@@ -102,6 +113,7 @@ def step_missing(run: Run, rule: Rule) -> Findings:
         counts = process.progress.optimizer_steps
         for number, optimizer in process.derived(optimizers).items():
             if number in stepped or counts.get(number):
+                rule.examined()
                 judged = True
             elif process.progress.backwards >= needed and (
                 stepped or not _skips_on_overflow(process)
@@ -131,8 +143,9 @@ def _skips_on_overflow(process: Process) -> bool:
 
 
 @check("clip-out-of-order")
-@each_trainer
+@each_stage
 def clip_out_of_order(process: Process, rule: Rule) -> Findings:
+    """Clipping comes between the backward pass and the step."""
     outcomes: defaultdict[Site | None, Counter[str]] = defaultdict(Counter)
     for events in process.derived(bursts):
         waiting: set[int] | None = None  # Unknown until a backward pass has been seen.
@@ -148,6 +161,7 @@ def clip_out_of_order(process: Process, rule: Rule) -> Findings:
                 outcomes[event.site][fine if waiting & live else "misplaced"] += 1
     if not outcomes:
         raise Skip("no gradient clipping was seen")
+    rule.examined(any(seen["fine"] for seen in outcomes.values()))
     # A generator that is then exhausted serves the first call.
     if sum(seen["fine"] for seen in outcomes.values()) <= 1:
         site, seen = next(iter(outcomes.items()))
@@ -157,10 +171,14 @@ def clip_out_of_order(process: Process, rule: Rule) -> Findings:
 
 
 @check("gradients-not-unscaled")
-@each_trainer
+@each_stage
 def not_unscaled(process: Process, rule: Rule) -> Findings:
+    """Scaled gradients are unscaled before they are clipped or applied."""
     if not any(event.scaled for event in process.facts(Gradients)):
         raise Skip("no gradient scaler was used")
+    rule.examined(
+        any(event.event in ("unscale", "scaler-step") for event in process.facts(Gradients))
+    )
     faults: Counter[tuple[str, Site | None]] = Counter()
     for events in process.derived(bursts):
         scaled = False
@@ -177,9 +195,11 @@ def not_unscaled(process: Process, rule: Rule) -> Findings:
 @check("optimizer-recreated")
 @each_trainer
 def optimizer_recreated(process: Process, rule: Rule) -> Findings:
+    """An optimizer with state lasts for more than one step."""
     updates = process.derived(updates_by_optimizer)
     if not updates:
         raise Skip("too few optimizer steps were seen")
+    rule.examined(any(len(own) > 1 for own in updates.values()))
     generations = defaultdict(list)
     for number, optimizer in process.derived(optimizers).items():
         has_state = not optimizer.is_plain_sgd or any(g.momentum for g in optimizer.groups)

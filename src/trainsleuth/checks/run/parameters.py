@@ -5,12 +5,16 @@ import math
 from collections import defaultdict
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage, each_trainer
+from trainsleuth.checks.run.loss_inputs import is_loss_traced
 from trainsleuth.checks.run.naming import named
-from trainsleuth.checks.run.supervision import is_supervised
+from trainsleuth.checks.run.supervision import is_reinforcement, is_supervised
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.core import Parameter
+from trainsleuth.evidence.run.lm.kind import feedback_of
+from trainsleuth.evidence.run.losses import Loss
 from trainsleuth.evidence.run.model import Load
+from trainsleuth.evidence.run.subjects import has_subject
 from trainsleuth.evidence.run.wiring import (
     Change,
     ConstantTerm,
@@ -60,9 +64,11 @@ def _without_gradient(process: Process, optimizer: Optimizer) -> list[Parameter]
 @check("parameters-not-in-optimizer")
 @each_trainer
 def not_in_optimizer(process: Process, rule: Rule) -> Findings:
+    """Every parameter that gets a gradient is in an optimizer."""
     stepped = _stepped_optimizers(process, rule)
     held = {n for optimizer in process.facts(Optimizer) for n in optimizer.trainable}
     idle = {n: steps for n, steps in process.derived(idle_parameters).items() if n not in held}
+    rule.examined(not idle)
     lasting = [
         process.parameters[n] for n in sorted(idle) if len(set(idle[n])) >= rule.limit("steps")
     ]
@@ -104,10 +110,14 @@ def _remade_each_step(process: Process, rule: Rule, idle: dict[int, list[int]]) 
 
 
 @check("graph-cut")
-@each_trainer
+@each_stage
 def graph_cut(process: Process, rule: Rule) -> Findings:
+    """Gradients reach every parameter whose output feeds the loss."""
     for optimizer, updates in _stepped_optimizers(process, rule):
         starved = {p.number: p for p in _without_gradient(process, optimizer)}
+        rule.examined(
+            len(starved) < len(optimizer.trainable) and (not starved or is_loss_traced(process))
+        )
         cuts = [
             c for c in process.facts(Cut) if c.how != "discarded" and starved.keys() & c.parameters
         ]
@@ -138,8 +148,9 @@ def graph_cut(process: Process, rule: Rule) -> Findings:
 
 
 @check("parameters-get-no-gradient")
-@each_trainer
+@each_stage
 def no_gradient(process: Process, rule: Rule) -> Findings:
+    """An optimizer's weights get gradients that are not all zero."""
     changes = process.derived(changes_by_parameter)
     for optimizer, updates in _stepped_optimizers(process, rule):
         steps = len(updates)
@@ -154,14 +165,10 @@ def no_gradient(process: Process, rule: Rule) -> Findings:
             if len(changes.get(number, ())) == steps
             and not any(change.gradient_norm for change in changes[number])
         ]
+        rule.examined(any(update.gradient_norm for update in updates))
         if len(starved) == len(optimizer.trainable):
             yield rule.finding(optimizer.site, rule.say("none", steps=steps), severity="error")
-        # Routed experts and a policy that has met no reward yet also get zeros, for a while.
-        elif (
-            zero
-            and len(zero) >= len(weights) / 2
-            and is_supervised(process, {u.step for u in updates})
-        ):
+        elif zero and _should_have_gradient(process, updates, len(zero) / len(weights), rule):
             yield rule.finding(zero[-1].site, rule.say("zero", names=named(zero), steps=steps))
         elif dropped:
             unused = [starved[number] for number in dropped[0].parameters if number in starved]
@@ -169,9 +176,22 @@ def no_gradient(process: Process, rule: Rule) -> Findings:
             yield rule.finding(dropped[0].site, evidence, title=rule.say("discarded-title"))
 
 
+def _should_have_gradient(
+    process: Process, updates: list[Update], share_at_zero: float, rule: Rule
+) -> bool:
+    """Routed experts and a policy that has met no reward yet also get zeros, for a while."""
+    if is_supervised(process, {update.step for update in updates}):
+        return share_at_zero >= rule.limit("share")
+    if share_at_zero < 1 or is_reinforcement(process) or feedback_of(process) == "rlhf":
+        return False
+    # Whatever the objective is, a loss that is not yet zero should push some weight.
+    return any(loss.value for loss in process.facts(Loss))
+
+
 @check("parameters-never-move")
-@each_trainer
+@each_stage
 def never_move(process: Process, rule: Rule) -> Findings:
+    """A parameter with a gradient changes."""
     changes = process.derived(changes_by_parameter)
     for optimizer, updates in _stepped_optimizers(process, rule):
         histories = {
@@ -182,6 +202,7 @@ def never_move(process: Process, rule: Rule) -> Findings:
             if len(pushed := [c for c in changes.get(number, ()) if c.pushed])
             >= rule.limit("steps")
         }
+        rule.examined(histories)
         still = [n for n, pushed in histories.items() if not any(c.update_rms for c in pushed)]
         reset = [n for n, pushed in histories.items() if _is_reset(pushed)]
         for message, numbers in (("seen", still), ("reset", reset)):
@@ -200,9 +221,11 @@ def _is_reset(changes: list[Change]) -> bool:
 @check("frozen-at-initialisation")
 @each_trainer
 def frozen_at_initialisation(process: Process, rule: Rule) -> Findings:
+    """A layer that is frozen was loaded first."""
     loads = [load for load in process.facts(Load) if load.loaded and not load.from_live_model]
     if not loads:
         raise Skip("no weights were loaded")
+    rule.examined(process.facts(FrozenParameters))
     loaded_models = {p.model for p in process.parameters.values() if p.origin == "loaded"}
     held = {n for optimizer in process.facts(Optimizer) for n in optimizer.trainable}
     frozen = {
@@ -220,8 +243,9 @@ def frozen_at_initialisation(process: Process, rule: Rule) -> Findings:
 
 
 @check("updates-lost-to-precision")
-@each_trainer
+@each_stage
 def lost_to_precision(process: Process, rule: Rule) -> Findings:
+    """Updates are not rounded away in half precision."""
     rates = {fact.optimizer: fact for fact in process.facts(Rate)}
     for optimizer, updates in _stepped_optimizers(process, rule):
         if optimizer.name not in _ROUNDING_PLAINLY:
@@ -230,6 +254,7 @@ def lost_to_precision(process: Process, rule: Rule) -> Findings:
         # Adam's first steps are its largest, and a warm-up's are meant to be small.
         settled = [update for update in updates[3:] if update.rate >= full_rate / 2]
         measured = [(lost, u) for u in settled if (lost := _share_lost(process, u)) is not None]
+        rule.examined(measured)
         if measured and min(lost for lost, _ in measured) > rule.limit("share"):
             share, update = min(measured, key=lambda pair: pair[0])
             dtype = next(d for n in update.parameters if "16" in (d := process.parameters[n].dtype))
@@ -251,7 +276,9 @@ def _share_lost(process: Process, update: Update) -> float | None:
 @check("ema-aliases-source")
 @each_trainer
 def average_with_itself(process: Process, rule: Rule) -> Findings:
+    """An average of the weights has storage of its own."""
     _stepped_optimizers(process, rule)
+    rule.examined(has_subject(process, "weight-average"))
     averages = process.facts(SelfAverage)
     if len({average.step for average in averages}) >= rule.limit("steps"):
         name = process.parameters[averages[0].parameter].name

@@ -29,9 +29,11 @@ def opened(process: Process, pattern: re.Pattern[str]) -> Place | None:
 @check("pretrained-layer-damaged")
 @each_trainer
 def layer_damaged(process: Process, rule: Rule) -> Findings:
+    """Every loaded layer fits those around it."""
     searches, calls = process.facts(LayerSearch), process.facts(LoadedLayers)
     if not searches and not calls:
         raise Skip("no loaded model was called")
+    rule.examined()
     by_inputs = min((search.after for search in process.facts(InputSearch)), default=np.inf)
     real = [s for s in searches if s.how and s.after < by_inputs and _repair_is_real(s, rule)]
     # A repair that only half works may be no more than a way to blunt the damage.
@@ -101,9 +103,11 @@ def _repair_is_real(search: LayerSearch, rule: Rule) -> bool:
 @check("pretrained-preprocessing-differs")
 @each_trainer
 def inputs_prepared_otherwise(process: Process, rule: Rule) -> Findings:
+    """A loaded model is fed inputs like those that it learned on."""
     searches = process.facts(InputSearch)
     if not searches:
         raise Skip("no loaded model could be scored on other inputs after a disposable run")
+    rule.examined()
     by_layers = min((s.after for s in process.facts(LayerSearch) if s.how), default=np.inf)
     for search in searches:
         enough = (1 - rule.limit(f"{search.method}_gain")) * min(search.before, search.chance)

@@ -29,12 +29,14 @@ def _weights(process: Process) -> dict[tuple[int, str], float]:
 
 @check("replicas-drift")
 def replicas_drift(run: Run, rule: Rule) -> Findings:
+    """Every rank holds the same weights."""
     (first, lead), *others = _ranks(run).items()
     own = _weights(lead)
     for rank, process in others:
         theirs = _weights(process)
         if not (shared := own.keys() & theirs.keys()):
             raise Skip("the model is sharded")
+        rule.examined()
         apart = [
             key for key in shared if abs(own[key] - theirs[key]) > rule.limit("gap") * own[key]
         ]
@@ -52,11 +54,13 @@ def replicas_drift(run: Run, rule: Rule) -> Findings:
 
 @check("ranks-share-data")
 def ranks_share_data(run: Run, rule: Rule) -> Findings:
+    """Ranks see different batches."""
     ranks = _ranks(run)
     rows = [facts[-1] for process in ranks.values() if (facts := process.facts(TrainingRows))]
     if len(rows) < len(ranks):
         raise Skip("too few batches were seen")
     count = min(len(fact.first_batches) for fact in rows)
+    rule.examined(count)
     if len({tuple(fact.first_batches[:count]) for fact in rows}) == 1:
         loaders = [loader.made_at for loader in next(iter(ranks.values())).facts(Loader)]
         evidence = rule.say("seen", batches=count, ranks=len(ranks))
@@ -65,6 +69,7 @@ def ranks_share_data(run: Run, rule: Rule) -> Findings:
 
 @check("sampler-never-reshuffled")
 def never_reshuffled(run: Run, rule: Rule) -> Findings:
+    """A distributed sampler's epoch advances."""
     passes = defaultdict(list)
     for fact in (fact for process in run.trainers for fact in process.facts(SamplerPass)):
         passes[fact.sampler].append(fact)
@@ -72,6 +77,7 @@ def never_reshuffled(run: Run, rule: Rule) -> Findings:
     training = [facts for facts in passes.values() if facts[0].step == 1 and facts[-1].step > 1]
     if not training:
         raise Skip("the run is not distributed" if not passes else "no second epoch was seen")
+    rule.examined()
     if all(len({fact.epoch for fact in facts}) == 1 for facts in training):
         facts = training[0]
         yield rule.finding(
@@ -81,7 +87,9 @@ def never_reshuffled(run: Run, rule: Rule) -> Findings:
 
 @check("rank-stalls")
 def rank_stalls(run: Run, rule: Rule) -> Findings:
+    """No rank waits for ever on the others."""
     ranks, places, waiting = _ranks(run), [], []
+    rule.examined()
     for rank, process in ranks.items():
         stall = next(iter(process.facts(Stall)[::-1]), None)
         if (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage
 from trainsleuth.checks.run.supervision import is_supervised
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.losses import training_losses
@@ -58,8 +58,9 @@ def _stated_rate(process: Process, optimizer: Optimizer) -> float | None:
 
 
 @check("learning-rate-too-high")
-@each_trainer
+@each_stage
 def rate_too_high(process: Process, rule: Rule) -> Findings:
+    """Steps are small enough for the loss to fall."""
     for optimizer, updates, losses in _supervised_runs(process, rule):
         is_pretrained = any(process.parameters[n].origin == "loaded" for n in optimizer.trainable)
         boldest = max(updates, key=lambda update: update_ratio(process, update))
@@ -71,6 +72,7 @@ def rate_too_high(process: Process, rule: Rule) -> Findings:
             and late > rule.limit("stall") * losses[0]
         )
         is_bold = ratio > rule.limit("pretrained_ratio" if is_pretrained else "ratio")
+        rule.examined(not is_bold or late < rule.limit("stall") * losses[0])
         if is_bold and (blew_up or stalled):
             yield rule.finding(
                 optimizer.site,
@@ -81,8 +83,9 @@ def rate_too_high(process: Process, rule: Rule) -> Findings:
 
 
 @check("learning-rate-too-low")
-@each_trainer
+@each_stage
 def rate_too_low(process: Process, rule: Rule) -> Findings:
+    """Steps are large enough for the loss to fall."""
     rates = {fact.optimizer: fact for fact in process.facts(Rate)}
     for optimizer, updates, losses in _supervised_runs(process, rule):
         is_pretrained = any(process.parameters[n].origin != "fresh" for n in optimizer.trainable)
@@ -92,6 +95,7 @@ def rate_too_low(process: Process, rule: Rule) -> Findings:
         is_long = updates[-1].step - updates[0].step >= rule.limit("patience")
         first, last = median(losses[:8]), median(losses[-8:])
         is_timid = 0 < ratio < rule.limit("pretrained_ratio" if is_pretrained else "ratio")
+        rule.examined((ratio and not is_timid) or last <= rule.limit("stall") * first)
         if is_timid and is_long and not is_warming and last > rule.limit("stall") * first:
             yield rule.finding(
                 optimizer.site,
@@ -102,8 +106,9 @@ def rate_too_low(process: Process, rule: Rule) -> Findings:
 
 
 @check("weight-decay-too-strong")
-@each_trainer
+@each_stage
 def weight_decay(process: Process, rule: Rule) -> Findings:
+    """Decay does not shrink the weights while the loss stalls."""
     for optimizer, updates, losses in _supervised_runs(process, rule):
         decay = max(group.weight_decay for group in optimizer.groups)
         first, last = updates[0].changes, updates[-1].changes
@@ -113,6 +118,7 @@ def weight_decay(process: Process, rule: Rule) -> Findings:
             if len(process.parameters[n].shape) > 1 and first[n].weight_rms
         ]
         is_stalled = median(losses[-8:]) > rule.limit("stall") * median(losses[:4])
+        rule.examined(shrinkage)
         if decay and shrinkage and median(shrinkage) < rule.limit("shrinkage") and is_stalled:
             evidence = rule.say(
                 "seen",

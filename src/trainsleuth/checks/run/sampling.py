@@ -6,12 +6,13 @@ from collections import defaultdict
 from statistics import fmean
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage
 from trainsleuth.checks.run.loss_inputs import CLASS_LOSSES, calls_of
 from trainsleuth.checks.run.supervision import has_rival_losses, is_reinforcement
 from trainsleuth.evidence.run import Process, Run
 from trainsleuth.evidence.run.core import Site
 from trainsleuth.evidence.run.inputs import (
+    Batch,
     Loader,
     MaskAlignment,
     RecalledRows,
@@ -37,8 +38,9 @@ def _cannot_coincide(fact: RecalledRows) -> bool:
 
 
 @check("train-eval-overlap")
-@each_trainer
+@each_stage
 def overlap(process: Process, rule: Rule) -> Findings:
+    """Evaluation rows were not trained on."""
     by_place = defaultdict(list)
     for fact in _recalled(process):
         if _cannot_coincide(fact) and fact.knows_all:
@@ -48,6 +50,7 @@ def overlap(process: Process, rule: Rule) -> Findings:
         mixed = [fact for fact in facts if fact.trained_on < rule.limit("whole") * fact.rows]
         leaky = [fact for fact in mixed if fact.trained_on]
         shared, rows = sum(f.trained_on for f in mixed), sum(f.rows for f in mixed)
+        rule.examined(rows and shared <= rule.limit("share") * rows)
         # So is a pass over all the data, which holds every training row.
         is_everything = any(fact.trained_on >= 0.9 * fact.training_rows for fact in leaky)
         if (
@@ -71,11 +74,13 @@ def overlap(process: Process, rule: Rule) -> Findings:
 
 @check("metric-on-training-data")
 def on_training_data(run: Run, rule: Rule) -> Findings:
+    """A held-out metric is computed on rows that were not trained on."""
     if not run.trainers or not run.complete:
         raise Skip("the run did not reach its end" if run.trainers else "no training step was seen")
     facts = _recalled(run.trainers[-1])
     trained = [fact for fact in facts if fact.knows_all]
     every = trained and all(f.trained_on >= rule.limit("whole") * f.rows for f in trained)
+    rule.examined(trained and not every)
     # A graph is fed whole in every phase, and split by masks afterwards.
     is_whole_input = any(f.rows >= f.training_rows for f in facts) and any(
         rows.rows == rows.batches * rows.distinct for rows in run.facts(TrainingRows)
@@ -88,14 +93,16 @@ def on_training_data(run: Run, rule: Rule) -> Findings:
 
 
 @check("one-class-batches")
-@each_trainer
+@each_stage
 def one_class_batches(process: Process, rule: Rule) -> Findings:
+    """Batches mix the classes."""
     for calls in calls_of(
         process, *CLASS_LOSSES, "binary_cross_entropy", "binary_cross_entropy_with_logits"
     ):
         full = [c for c in calls if c.count >= rule.limit("rows") and c.only_label is not None]
         pure = [call for call in full if call.only_label != -1]
         labels = {call.only_label for call in pure}
+        rule.examined(len(pure) < rule.limit("share") * len(full))
         is_adversarial = has_rival_losses(process)
         if len(labels) > 1 and len(pure) >= rule.limit("share") * len(full) and len(pure) >= 6:
             if not is_adversarial and not is_reinforcement(process):
@@ -107,9 +114,11 @@ def one_class_batches(process: Process, rule: Rule) -> Findings:
 
 
 @check("batch-repeated")
-@each_trainer
+@each_stage
 def batch_repeated(process: Process, rule: Rule) -> Findings:
-    latest = {fact.module: fact for fact in process.facts(TrainingRows)}
+    """Training draws new batches."""
+    fed = {batch.module for batch in process.facts(Batch) if batch.with_gradient}
+    latest = {fact.module: fact for fact in process.facts(TrainingRows) if fact.module in fed}
     enough = [fact for fact in latest.values() if fact.batches >= rule.limit("batches")]
     if not enough or is_reinforcement(process):
         raise Skip("too few batches of fixed data were seen")
@@ -121,6 +130,7 @@ def batch_repeated(process: Process, rule: Rule) -> Findings:
     ]
     offered = min((loader.samples or 0 for loader in loaders), default=0)
     seen = rule.say("seen", batches=rows.batches, distinct=rows.distinct)
+    rule.examined(len(set(rows.first_batches)) > 2)
     if rows.complete and rows.distinct <= 2 * size and len(set(rows.first_batches)) <= 2:
         if offered > 4 * size:
             evidence = rule.say("loader", samples=offered)
@@ -139,8 +149,10 @@ def batch_repeated(process: Process, rule: Rule) -> Findings:
 
 @check("augmentation-repeated")
 def augmentation_repeated(run: Run, rule: Rule) -> Findings:
+    """Samples are not all drawn from one fixed seed."""
     if not run.trainers:
         raise Skip("no training step was seen")
+    rule.examined(run.facts(Loader))
     # A seed for each index is how samples are made repeatable; one for all of them is the fault.
     for fact in run.facts(SeedRepeated)[::-1]:
         if fact.for_each_sample and fact.seeds_used == 1 and fact.count >= rule.limit("calls"):
@@ -149,18 +161,21 @@ def augmentation_repeated(run: Run, rule: Rule) -> Findings:
 
 
 @check("labels-misaligned")
-@each_trainer
+@each_stage
 def labels_misaligned(process: Process, rule: Rule) -> Findings:
+    """A sample keeps its label."""
     facts = process.facts(Relabelled)
     again, changed = sum(f.again for f in facts), sum(f.changed for f in facts)
     if again < rule.limit("rows") or is_reinforcement(process):
         raise Skip("too few samples were seen twice")
+    rule.examined()
     if changed > rule.limit("share") * again:
         yield rule.finding(facts[0].site, rule.say("seen", again=again, changed=changed))
 
 
 @check("augmentation-misaligns-masks")
 def masks_misaligned(run: Run, rule: Rule) -> Findings:
+    """A mask is augmented together with its image."""
     fetched: dict[tuple[int, Site | None], list[bool]] = defaultdict(list)
     stored: list[bool] = []
     for fact in run.facts(MaskAlignment):
@@ -172,6 +187,7 @@ def masks_misaligned(run: Run, rule: Rule) -> Findings:
     # Where objects look alike a mask may fit elsewhere, so other pairs serve as the control.
     controls = [seen for seen in (stored, *enough.values()) if len(seen) >= rule.limit("samples")]
     control = max(map(fmean, controls))
+    rule.examined(control >= rule.limit("control"))
     (_, site), seen = min(enough.items(), key=lambda item: fmean(item[1]))
     if control >= rule.limit("control") and fmean(seen) <= control - rule.limit("gap"):
         evidence = rule.say("seen", apart=seen.count(False), samples=len(seen), control=1 - control)
@@ -179,11 +195,13 @@ def masks_misaligned(run: Run, rule: Rule) -> Findings:
 
 
 @check("augmentation-exchanges-targets")
-@each_trainer
+@each_stage
 def targets_exchanged(process: Process, rule: Rule) -> Findings:
+    """Two targets do not trade places from sample to sample."""
     latest = process.facts(TargetPair)[-int(rule.limit("batches")) :]
     if len(latest) < rule.limit("batches"):
         raise Skip("no regression with several targets was seen")
+    rule.examined()
     if all(_trade_places(pair, rule) for pair in latest) and not is_reinforcement(process):
         pair = latest[-1]
         evidence = (rule.say(message, **dict(pair)) for message in ("seen", "middle"))

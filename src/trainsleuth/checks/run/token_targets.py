@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.losses import TokenTargets
 
@@ -12,6 +12,10 @@ def _targets(process: Process) -> list[TokenTargets]:
     if not (facts := [fact for fact in process.facts(TokenTargets) if fact.graded]):
         raise Skip("no loss over tokens was seen")
     return facts
+
+
+def _grades_next_token(process: Process, rule: Rule) -> bool:
+    return any(fact.matches[1] > rule.limit("other") for fact in _targets(process))
 
 
 def _only_shift(process: Process, rule: Rule, shift: int) -> TokenTargets | None:
@@ -23,16 +27,20 @@ def _only_shift(process: Process, rule: Rule, shift: int) -> TokenTargets | None
 
 
 @check("labels-shifted-twice")
-@each_trainer
+@each_stage
 def shifted_twice(process: Process, rule: Rule) -> Findings:
+    """Each position is graded on the next token, not the one after."""
+    rule.examined(_grades_next_token(process, rule))
     if (fact := _only_shift(process, rule, 2)) and fact.matches[0] < rule.limit("other"):
         evidence = rule.say("seen", step=fact.step, one=fact.matches[1], two=fact.matches[2])
         yield rule.finding(fact.site, evidence, related=fact.stack[1:2])
 
 
 @check("labels-not-shifted")
-@each_trainer
+@each_stage
 def not_shifted(process: Process, rule: Rule) -> Findings:
+    """Each position is graded on the next token, not its own."""
+    rule.examined(_grades_next_token(process, rule))
     if (
         (fact := _only_shift(process, rule, 0))
         and fact.same_vocabulary
@@ -42,8 +50,9 @@ def not_shifted(process: Process, rule: Rule) -> Findings:
 
 
 @check("padding-in-loss")
-@each_trainer
+@each_stage
 def padding_in_loss(process: Process, rule: Rule) -> Findings:
+    """Padding is not graded."""
     facts = _targets(process)
     # With an encoder and a decoder, the targets belong to the sequence that they continue.
     continued = [fact for fact in facts if fact.matches[1] > 0.9]
@@ -51,6 +60,7 @@ def padding_in_loss(process: Process, rule: Rule) -> Findings:
     for fact in continued or [fact for fact in facts if fact.only_sequence]:
         by_place[fact.site].append(fact)
     for site, group in by_place.items():
+        rule.examined()
         share = sum(fact.graded_padding for fact in group) / sum(fact.graded for fact in group)
         sign = max(group, key=lambda fact: fact.graded_padding).padding_sign
         if share > rule.limit("share_by_repeats" if sign == "repeats" else "share"):

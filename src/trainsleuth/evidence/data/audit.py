@@ -33,6 +33,8 @@ class Data:
     """For each file that could not be read, why."""
     code: str = ""
     """The project's source, which may show that an oddity is known and handled."""
+    last_rewards: list[float] = field(default_factory=list)
+    """What the run's environments paid at the ends of episodes, which is no code for a gap."""
     deadline: float = math.inf
     """On the clock of this thread's CPU time. No comparison of a further corpus starts after it."""
     cut_short: bool = False

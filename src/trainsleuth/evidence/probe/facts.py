@@ -74,6 +74,8 @@ class Overfit(Fact):
 class RateTrial(BaseModel):
     factor: float
     rate: float
+    """The highest that its schedule reached."""
+    mean_rate: float | None = None
     steps: int
     start: float
     end: float

@@ -143,7 +143,18 @@ def _columns(batch: Batch) -> dict[str, Column]:
         for field, name in names.items():
             column = getattr(part, field, None)
             columns[name] = np.array(column)[rows] if column else np.full(len(rows), np.nan)
+    columns["ends"][_mistaken(columns)] = FILLER
     return columns
+
+
+def _mistaken(columns: dict[str, Column]) -> Mask:
+    """Rows that were taken for one step and have different advantages only look alike."""
+    steps = np.column_stack([columns[name] for name in ("environment", "lane", "position")])
+    _, first, step = np.unique(steps, axis=0, return_index=True, return_inverse=True)
+    step, advantages = step.ravel(), columns["raw_advantage"]
+    is_certain = columns["certain"] == 1
+    differs = is_certain & (np.abs(advantages - advantages[first][step]) > 0)
+    return np.asarray(is_certain & np.isin(step, step[differs]))
 
 
 def _join_across_lines(rows: Rows, batches: list[Batch], part: str) -> None:

@@ -1,7 +1,7 @@
 """A run, its processes, and the facts that the recorder itself writes."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
@@ -56,6 +56,14 @@ class Failure(Fact):
 
     kind = "failure"
     part: str
+    error: str
+
+
+class GaveUp(Fact):
+    """The user's object raised when the recorder tried something on it."""
+
+    kind = "gave-up"
+    attempt: str
     error: str
 
 
@@ -120,11 +128,13 @@ class Process:
     header: Header
     unreadable: int = 0
     """How many lines were damaged."""
+    kinds_read: set[str] = field(default_factory=set)
+    """What has been asked for, so that a check can be tied to the sensors behind its facts."""
     _lines: defaultdict[str, list[dict[str, Any]]] = field(
         default_factory=lambda: defaultdict(list)
     )
     _parsed: dict[type[Fact], tuple[int, list[Any]]] = field(default_factory=dict)
-    _derived: dict[Callable[["Process"], Any], Any] = field(default_factory=dict)
+    _derived: dict[Callable[["Process"], Any], tuple[Any, set[str]]] = field(default_factory=dict)
 
     def add(self, line: dict[str, Any]) -> None:
         self._lines[line["kind"]].append(line)
@@ -132,6 +142,7 @@ class Process:
 
     def facts(self, kind: type[F]) -> list[F]:
         """The facts of one kind, in the order in which they were written."""
+        self.kinds_read.add(kind.kind)
         done, facts = self._parsed.get(kind, (0, []))
         lines = self._lines[kind.kind]
         for line in lines[done:]:
@@ -149,9 +160,27 @@ class Process:
     def derived(self, compute: Callable[["Process"], T]) -> T:
         """`compute(self)`, shared between checks until more of the record is read."""
         if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        result: T = self._derived[compute]
+            earlier = set(self.kinds_read)
+            self.kinds_read.clear()
+            try:
+                self._derived[compute] = (compute(self), set(self.kinds_read))
+            finally:
+                self.kinds_read |= earlier
+        result: T = self._derived[compute][0]
+        self.kinds_read |= self._derived[compute][1]
         return result
+
+    def divided(
+        self, kinds: Collection[str], count: int, part_of: Callable[[dict[str, Any]], int]
+    ) -> list["Process"]:
+        """Views of it: a line of these kinds goes to one of them, and any other line to all."""
+        parts = [Process(self.header, kinds_read=self.kinds_read) for _ in range(count)]
+        for part in parts:
+            part._lines.update({k: lines for k, lines in self._lines.items() if k not in kinds})
+        for kind in kinds:
+            for line in self._lines[kind]:
+                parts[part_of(line)]._lines[kind].append(line)
+        return parts
 
     @property
     def progress(self) -> Progress:
@@ -185,11 +214,17 @@ class Run:
     """None while the command runs, or if its watcher was killed."""
     output: str = ""
     """What the command printed, or its first and last parts."""
+    others: list[str] = field(default_factory=list)
+    """A file of each other run that lies in the same folder, latest first."""
     gpu_was_busy: bool = False
     """Something else had nearly filled a GPU, so running out of memory says nothing."""
 
     def facts(self, kind: type[F]) -> list[F]:
         return [fact for process in self.processes for fact in process.facts(kind)]
+
+    def forget_reads(self) -> None:
+        for process in self.processes:
+            process.kinds_read.clear()
 
     @property
     def complete(self) -> bool:

@@ -155,7 +155,10 @@ class TokenTargets(Stacked):
 
 
 class Loss(Fact):
-    """The mean of what backward was called on at one line, since the last such fact."""
+    """The mean of what backward was called on at one line, since the last such fact.
+
+    A gradient scaler's factor is divided out.
+    """
 
     kind = "loss"
     site: Site | None

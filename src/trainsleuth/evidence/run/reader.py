@@ -1,5 +1,6 @@
 """Reads a record folder, which may still be growing."""
 
+import glob
 import json
 from collections.abc import Collection
 from pathlib import Path
@@ -82,10 +83,18 @@ def _open_process(file: Path, first: dict[str, Any] | None) -> Process | None:
         raise TrainsleuthError(f"{file}:1: the record's first line is damaged") from error
 
 
-def read_record(folder: Path) -> Run:
-    """The latest run in a folder, with the parts that other hosts or ranks recorded of it."""
-    launches = _latest_job(folder)
+def read_record(path: Path) -> Run:
+    """The latest run in a folder, or the run that a file in it belongs to.
+
+    It comes with the parts that other hosts or ranks recorded of it.
+    """
+    folder = path.parent if path.is_file() else path
+    jobs = _jobs(folder)
+    wanted = (job for job in jobs if not path.is_file() or _launch_of(path) in job)
+    launches = next(wanted, [])
     reader = RecordReader(folder, launches)
+    others = (job[0] for job in jobs if job is not launches)
+    reader.run.others = [str(min(folder.glob(f"{glob.escape(job)}.*"))) for job in others]
     reader.catch_up()
     for launch in reversed(launches):
         if (file := ending_file(folder, launch)).exists():
@@ -113,24 +122,27 @@ def _launch_of(file: Path) -> str:
     return file.name.partition(".")[0]
 
 
-def _latest_job(folder: Path) -> list[str]:
-    """Launch names begin with their time. Those of one job start together in different places."""
+def _jobs(folder: Path) -> list[list[str]]:
+    """The launches of each job, latest first. A launch's name begins with its time."""
     headers: dict[str, list[Header]] = {_launch_of(f): [] for f in folder.glob("*.ending.json")}
     for file in folder.glob("*.jsonl"):
         with file.open("rb") as stream:
             if process := _open_process(file, _parse(stream.readline())):
                 headers.setdefault(_launch_of(file), []).append(process.header)
-    latest, *earlier = sorted(headers, reverse=True) or [""]
-    job, members = [latest], list(headers.get(latest, ()))
-    for launch in earlier:
-        pairs = [(new, known) for new in headers[launch] for known in members]
-        if pairs and all(_are_peers(*pair) for pair in pairs):
-            job.append(launch)
-            members += headers[launch]
-    return job
+    jobs: list[list[str]] = []
+    for launch in sorted(headers, reverse=True):
+        for job in jobs:
+            pairs = [(new, old) for new in headers[launch] for name in job for old in headers[name]]
+            if pairs and all(_are_peers(*pair) for pair in pairs):
+                job.append(launch)
+                break
+        else:
+            jobs.append([launch])
+    return jobs
 
 
 def _are_peers(one: Header, other: Header) -> bool:
+    """The processes of one job start together in different places."""
     elsewhere = (one.host, one.rank) != (other.host, other.rank)
     is_ranked = one.rank is not None or other.rank is not None
     same_rank = one.rank is not None and one.rank == other.rank

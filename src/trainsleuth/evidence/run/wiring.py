@@ -140,6 +140,15 @@ class Rate(Fact):
     schedulers: list[Scheduler]
 
 
+class LastRate(Fact):
+    """The rate of an optimizer's last step, whether or not that was sampled."""
+
+    kind = "last-rate"
+    optimizer: int
+    at: int
+    rate: float
+
+
 class PlateauStep(Fact):
     """ReduceLROnPlateau was given a metric."""
 
@@ -155,6 +164,11 @@ def optimizers(process: Process) -> dict[int, Optimizer]:
     """Each at its widest: a GAN freezes one network while it trains the other."""
     described = sorted(process.facts(Optimizer), key=lambda optimizer: len(optimizer.trainable))
     return dict(sorted({optimizer.number: optimizer for optimizer in described}.items()))
+
+
+def stepped_optimizers(process: Process) -> dict[int, Optimizer]:
+    stepped = process.derived(updates_by_optimizer)
+    return {n: optimizer for n, optimizer in process.derived(optimizers).items() if n in stepped}
 
 
 def updates_by_optimizer(process: Process) -> dict[int, list[Update]]:

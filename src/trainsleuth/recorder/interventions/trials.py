@@ -117,6 +117,7 @@ def sweep_rates(
         yield {
             "factor": factor,
             "rate": factor * max(max(step.rates) for step in steps),
+            "mean_rate": factor * statistics.fmean(max(step.rates) for step in steps),
             "steps": len(steps),
             "start": start,
             "end": statistics.fmean(losses[judged:] or losses[-1:]),

@@ -7,6 +7,7 @@ from typing import Any
 from ..events import Op
 from ..flow import REARRANGING, defining_site, is_model_made, names, source
 from ..sensor import Sensor
+from .subjects import note_subject
 
 _SCORES = REARRANGING | names("detach data softmax log_softmax sigmoid")
 
@@ -15,10 +16,14 @@ class Thresholds(Sensor):
     ops = names("gt ge lt le")
 
     def on_op(self, op: Op, args: Any, kwargs: dict[str, Any], result: Any) -> None:
-        if len(args) != 2 or type(args[1]) is not float or args[1] != 0.5:
+        if len(args) != 2 or type(args[1]) not in (int, float):
             return
         scores, session = source(op.inputs[0], REARRANGING | {"detach", "data"}), self.session
-        if scores and scores.parameters and session.due(("threshold", op.site), dense=2):
+        if not scores:
+            return
+        if scores.name == "sigmoid" or (scores.parameters and args[1] == 0):
+            note_subject(session, "threshold")
+        elif scores.parameters and args[1] == 0.5 and session.due(("threshold", op.site), dense=2):
             made_at = defining_site(session, scores)
             session.write("half-threshold", site=op.site, made_by=scores.name, made_at=made_at)
 
@@ -35,8 +40,12 @@ class Picks(Sensor):
             return
         is_odd = shape[0] != shape[1] if op.dim in (None, 0, -2) else shape[1] == 1
         scores = source(op.inputs[0], _SCORES)
-        if is_odd and scores and scores.call and is_model_made(scores):
+        if not (scores and scores.call):
+            return
+        if is_odd and is_model_made(scores):
             self._picks.append(op)
+        elif not is_odd and op.dim in (1, -1):
+            note_subject(self.session, "comparison")
 
     def end_of_trace(self) -> None:
         picks, self._picks = self._picks, []

@@ -1,7 +1,7 @@
 """The adapter that is trained must be the one that is saved, merged and evaluated."""
 
 from trainsleuth.checks.registry import Findings, Rule, check
-from trainsleuth.checks.run import each_trainer
+from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.lm import need, need_samples
 from trainsleuth.evidence.run import Process, Run
 from trainsleuth.evidence.run.lm.facts import Adapter, AdapterUse, FrozenTokens, Merge, Saved, spell
@@ -10,10 +10,15 @@ _NO_ADAPTER = "no model with an adapter was trained"
 
 
 @check("adapter-not-trained")
-@each_trainer
+@each_stage
 def not_trained(process: Process, rule: Rule) -> Findings:
+    """An adapter's weights are updated."""
     steps = need(process.facts(Adapter), _NO_ADAPTER)
-    if len(steps) >= rule.limit("fewest_steps") and not any(step.learning for step in steps):
+    # An optimizer may step flat copies of the weights, which are then written back.
+    has_moved = len({step.checksum for step in steps}) > 1
+    is_learning = has_moved or any(step.learning for step in steps)
+    rule.examined(is_learning)
+    if len(steps) >= rule.limit("fewest_steps") and not is_learning:
         last = steps[-1]
         reason = (
             "frozen" if not last.trainable else "left_out" if not last.in_optimizer else "unused"
@@ -29,10 +34,12 @@ def not_trained(process: Process, rule: Rule) -> Findings:
 
 @check("adapter-not-saved")
 def not_saved(run: Run, rule: Rule) -> Findings:
+    """A saved adapter holds every trained weight."""
     saves = run.facts(Saved)
     last = need([save for save in saves if save.is_adapter], "no trained adapter was saved")[-1]
     together = [save for save in saves if save.step == last.step]
     lost = [name for name in last.left_out if all(name in save.left_out for save in together)]
+    rule.examined(not lost)
     # The best weights may have been kept from an earlier step, and then none of them match.
     if (lost and len(lost) < last.trained) or (last.trained and not last.written):
         yield rule.finding(
@@ -44,7 +51,9 @@ def not_saved(run: Run, rule: Rule) -> Findings:
 
 @check("adapter-merge-differs")
 def merge_differs(run: Run, rule: Rule) -> Findings:
+    """Merging keeps the adapter's effect."""
     merges = need(run.facts(Merge), "no adapter was merged")
+    rule.examined()
     wrong = [
         merge
         for merge in merges
@@ -58,9 +67,11 @@ def merge_differs(run: Run, rule: Rule) -> Findings:
 
 @check("adapter-not-applied")
 def not_applied(run: Run, rule: Rule) -> Findings:
+    """The final evaluation uses the trained adapter."""
     ended = [process for process in run.trainers if run.complete and process.facts(Adapter)]
     for process in need(ended, f"{_NO_ADAPTER} to the end"):
         uses = [use for use in process.facts(AdapterUse) if use.step > process.steps]
+        rule.examined(any(use.state == "applied" for use in uses))
         trained = process.facts(Adapter)[-1].state == "applied"
         if trained and uses and all(use.state != "applied" for use in uses):
             use = uses[-1]
@@ -76,7 +87,9 @@ def not_applied(run: Run, rule: Rule) -> Findings:
 @check("new-tokens-not-trained")
 @each_trainer
 def new_tokens_not_trained(process: Process, rule: Rule) -> Findings:
+    """Added tokens that are graded have embeddings that learn."""
     rows = [row for lesson in need_samples(process) for row in lesson.rows]
+    rule.examined()
     for frozen in process.facts(FrozenTokens)[:1]:
         targets = {t for row in rows for t in row.targets[~row.padding].tolist()}
         if added := sorted(token for token in targets if token >= frozen.first):

@@ -15,12 +15,14 @@ from trainsleuth.evidence.run.lm.rows import UNKNOWN, Row
 @check("eos-never-trained")
 @each_trainer
 def eos_never_trained(process: Process, rule: Rule) -> Findings:
+    """Samples are graded on their end marker."""
     taught = [lesson for lesson in need_samples(process) if lesson.first.specials.eos]
     rollouts = dict(process.derived(examined))
     for lesson in need(taught, "the EOS token is not known"):
         rows, specials = lesson.rows, lesson.first.specials
         trained = share(rows, lambda row: set(row.targets.tolist()) & set(row.source.specials.eos))
         if lesson.closers or trained > rule.limit("most_rows_trained"):
+            rule.examined()
             continue
         values = {"rows": len(rows), "eos": spell(process, specials.eos[0])}
         # Answers of one length need no end marker.
@@ -63,7 +65,9 @@ def _runs_on(rollout: Rollout, longest_answer: int) -> bool:
 @check("answer-truncated")
 @each_trainer
 def answer_truncated(process: Process, rule: Rule) -> Findings:
+    """Samples fit the width that they are cut to."""
     for lesson in need_samples(process):
+        rule.examined()
         width = max(len(row.tokens) for row in lesson.rows) - 1
         full = [row for row in lesson.rows if row.fills_width and len(row.tokens) - 1 == width]
         cuts = [f for f in process.facts(Tokenized) if f.cut and abs(f.longest - width) <= 1]
@@ -102,6 +106,7 @@ def _end_markers(lesson: Lesson, shorter: list[Row]) -> set[int]:
 @check("stop-token-mismatch")
 @each_trainer
 def stop_token_mismatch(process: Process, rule: Rule) -> Findings:
+    """Generation stops at the marker that ends the samples."""
     learned_from = {each.step for each in process.derived(learning_rounds)}
     asked = [
         (lesson, rollout)
@@ -111,6 +116,7 @@ def stop_token_mismatch(process: Process, rule: Rule) -> Findings:
     ]
     for lesson, rollout in need(asked, "no trained model was given to generate"):
         is_stopped = rollout.stops_otherwise or lesson.closers & set(rollout.stops_at)
+        rule.examined(is_stopped)
         if is_stopped or rollout.step in learned_from:
             continue
         overran = fmean(not lesson.closers.isdisjoint(row[:-2]) for row in rollout.completions)

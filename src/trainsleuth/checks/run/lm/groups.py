@@ -58,6 +58,13 @@ def _weights_off_centre(each: Round) -> float:
 @check("rlhf-advantage-wrong-group")
 @each_trainer
 def wrong_group(process: Process, rule: Rule) -> Findings:
+    """A response's baseline comes from its own group."""
+    rule.examined(
+        any(
+            _is_centred(each) or _weights_off_centre(each) < rule.limit("least_off_centre")
+            for each in _grouped_rounds(process)
+        )
+    )
     findings = (_judge_centring(each, rule) for each in _grouped_rounds(process))
     yield from itertools.islice(filter(None, findings), 1)
 
@@ -149,6 +156,7 @@ def _stray_baseline(each: Round, baseline: Baseline) -> dict[str, float] | None:
 @check("rlhf-no-reward-variance")
 @each_trainer
 def no_reward_variance(process: Process, rule: Rule) -> Findings:
+    """The responses to one prompt score differently."""
     rounds = _grouped_rounds(process)
     groups = [
         group
@@ -157,6 +165,7 @@ def no_reward_variance(process: Process, rule: Rule) -> Findings:
         if len(group) > 1
     ]
     flat = share(groups, lambda group: np.ptp(group) < 1e-7)
+    rule.examined(groups and flat < rule.limit("least_share"))
     # With no scores in sight, equal weights may be a REINFORCE loop that has no baseline.
     is_known = all(each.scores or not any(w.any() for _, w in each.weighed) for each in rounds)
     if (
@@ -180,14 +189,17 @@ def no_reward_variance(process: Process, rule: Rule) -> Findings:
 @check("rlhf-advantage-misassigned")
 @each_trainer
 def misassigned(process: Process, rule: Rule) -> Findings:
+    """Each response is trained with its own score."""
     rounds = need([each for each in need_rounds(process) if each.scores], "no scores were seen")
     twins, others = _score_gaps(rounds)
     fewest = rule.limit("fewest_rows")
     if min(len(twins), len(others)) >= fewest and any(twins):
+        rule.examined()
         if np.mean(twins) > rule.limit("twin_gap") * np.mean(others):
             evidence = rule.say("twins", twins=np.mean(twins), others=np.mean(others))
             yield rule.finding(rounds[0].scores_site, evidence)
     elif not any(twins) and len(agreed := agreements(rounds)) >= fewest:
+        rule.examined()
         if abs(np.mean(agreed) - 0.5) < rule.limit("chance"):
             evidence = rule.say("shuffled", share=np.mean(agreed), rows=len(agreed))
             yield rule.finding(rounds[0].loss_site, evidence, related=[rounds[0].scores_site])

@@ -31,6 +31,8 @@ def _departs_from_training(fact: Padded, process: Process) -> bool:
 @check("attention-mask-inverted")
 @each_trainer
 def mask_inverted(process: Process, rule: Rule) -> Findings:
+    """The mask hides the padding and keeps the tokens."""
+    rule.examined(any(fact.real_kept or fact.real_seen for fact in _batches(process)))
     for fact in filter(_is_inverted, _batches(process)):
         place = fact.site if fact.from_library else fact.attention_site
         real = fact.real_seen if fact.real_kept is None else fact.real_kept
@@ -42,10 +44,12 @@ def mask_inverted(process: Process, rule: Rule) -> Findings:
 @check("attention-mask-missing")
 @each_trainer
 def mask_missing(process: Process, rule: Rule) -> Findings:
+    """Real tokens do not attend to padding."""
     for fact in _batches(process):
         seen = fact.pads_seen
         if seen is None and fact.from_library:  # A fused kernel, whose inside cannot be seen.
             seen = fact.pads_before_real if fact.pads_kept != 0 else 0
+        rule.examined(seen is not None)
         if not seen or seen < rule.limit("least_share") * (fact.real + fact.pads):
             continue
         if seen > fact.pads_before_real or _departs_from_training(fact, process):
@@ -58,7 +62,9 @@ def mask_missing(process: Process, rule: Rule) -> Findings:
 @check("left-padding-positions")
 @each_trainer
 def left_padding_positions(process: Process, rule: Rule) -> Findings:
+    """Positions count real tokens, not columns."""
     for fact in _batches(process):
+        rule.examined(not (fact.left_padded_rows and fact.counts_columns_at))
         shifted = fact.left_padded_rows >= rule.limit("least_share") * fact.rows
         if shifted and fact.counts_columns_at and _departs_from_training(fact, process):
             # Generation by the library numbers real tokens only, so the two are known to differ.
@@ -76,9 +82,11 @@ def left_padding_positions(process: Process, rule: Rule) -> Findings:
 @check("output-read-at-padding")
 @each_trainer
 def read_at_padding(process: Process, rule: Rule) -> Findings:
+    """A sequence's output is read at a real token."""
     pooled = [fact for fact in process.facts(Padded) if fact.pads and fact.per_sequence]
     lasts = process.facts(LastStep)
     need([*pooled, *lasts], "no model gave one output for each padded sequence")
+    rule.examined(lasts or any(fact.read_pads is not None for fact in pooled))
     return itertools.islice(itertools.chain(_blank_read(lasts, rule), _pad_read(pooled, rule)), 1)
 
 
@@ -120,8 +128,10 @@ def _pad_read(pooled: list[Padded], rule: Rule) -> Findings:
 @check("packed-samples-attend")
 @each_trainer
 def packed_samples_attend(process: Process, rule: Rule) -> Findings:
+    """Packed samples do not attend to one another."""
     packed = [fact for fact in process.facts(Padded) if fact.neighbours and fact.real_seen]
     for fact in need(packed, "no attention over packed samples was seen"):
+        rule.examined()
         if fact.neighbours_seen:
             evidence = rule.say("seen", seen=fact.neighbours_seen, earlier=fact.neighbours)
             yield rule.finding(fact.site, evidence, related=[fact.attention_site], step=fact.step)

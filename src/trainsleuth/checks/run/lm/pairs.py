@@ -17,7 +17,9 @@ def _pairs(process: Process) -> Pairs:
 @check("rlhf-pairs-identical")
 @each_trainer
 def pairs_identical(process: Process, rule: Rule) -> Findings:
+    """The two sides of a pair differ."""
     pairs = _pairs(process)
+    rule.examined()
     same = [a for a, b in pairs if a.text == b.text]
     if len(pairs) >= rule.limit("fewest_pairs") and len(same) >= rule.limit("least_share") * len(
         pairs
@@ -40,8 +42,10 @@ def pairs_identical(process: Process, rule: Rule) -> Findings:
 @check("rlhf-pairs-mismatched")
 @each_trainer
 def pairs_mismatched(process: Process, rule: Rule) -> Findings:
+    """The two sides of a pair answer one prompt."""
     prompted = [(a, b) for a, b in _pairs(process) if min(len(_prompt(a)), len(_prompt(b)))]
     pairs = need(prompted, "the pairs' prompts could not be told from their answers")
+    rule.examined()
     differing = share(pairs, _prompts_differ)
     if len(pairs) >= rule.limit("fewest_pairs") and differing >= rule.limit("least_share"):
         fact = pairs[0][0].source

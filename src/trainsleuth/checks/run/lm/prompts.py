@@ -18,12 +18,14 @@ _NEARLY_ALL = 0.9
 @check("bos-doubled")
 @each_trainer
 def bos_doubled(process: Process, rule: Rule) -> Findings:
+    """A text starts with one BOS token."""
     batches: list[tuple[Batch, Prompts]] = [
         *((s.fact, [row.text for row in s.rows]) for s in process.derived(scorings)),
         *((rollout, prompts_of(rollout)) for rollout in process.facts(Rollout)),
     ]
     batches = [(batch, texts) for batch, texts in batches if batch.specials.bos is not None]
     for batch, texts in need(batches, "no language model with a BOS token was run"):
+        rule.examined()
         bos = batch.specials.bos
         doubled = sum(text[:2] == (bos, bos) and text[2:3] != (bos,) for text in texts)
         if doubled >= _NEARLY_ALL * len(texts) and bos is not None:
@@ -44,6 +46,7 @@ def bos_doubled(process: Process, rule: Rule) -> Findings:
 @check("prompt-format-differs")
 @each_trainer
 def prompt_format_differs(process: Process, rule: Rule) -> Findings:
+    """Prompts are formatted as the training samples were."""
     asked = [
         (lesson, rollouts)
         for lesson, rollouts in process.derived(examined)
@@ -53,6 +56,7 @@ def prompt_format_differs(process: Process, rule: Rule) -> Findings:
         for place in dict.fromkeys(tuple(rollout.stack) for rollout in rollouts):
             here = [rollout for rollout in rollouts if tuple(rollout.stack) == place]
             prompts = list({p: None for rollout in here for p in prompts_of(rollout) if p})
+            rule.examined(prompts)
             if prompts and (evidence := list(_differences(process, lesson, prompts, rule))):
                 calls = [f.site for f in process.facts(Tokenized) if f.step == here[0].step]
                 related = [here[0].site, lesson.first.site]
@@ -98,8 +102,10 @@ def _cue(lesson: Lesson) -> int | None:
 @check("answer-not-graded")
 @each_trainer
 def answer_not_graded(process: Process, rule: Rule) -> Findings:
+    """The loss covers each sample's answer."""
     rollouts = dict(process.derived(examined))
     for lesson in need_samples(process):
+        rule.examined()
         rows, place = lesson.rows, lesson.first.labels_site or lesson.first.site
         related = [lesson.first.site]
         if share(rows, _is_graded_on_its_start_only) >= _NEARLY_ALL:
@@ -150,10 +156,12 @@ def _eos_is_graded(row: Row) -> bool:
 @check("rlhf-padding-side")
 @each_trainer
 def padding_side(process: Process, rule: Rule) -> Findings:
+    """Prompts for a decoder are padded on the left."""
     rollouts = [rollout for rollout in process.facts(Rollout) if not rollout.has_source]
     for rollout in need(rollouts, "no decoder generated text"):
         masks = rollout.mask or [[1 - is_pad for is_pad in row] for row in rollout.padding]
         padded = sum(not row[-1] and row[0] for row in masks)
+        rule.examined(not padded)
         # A hand-written model may have been trained on prompts padded in just this way.
         is_learned = not rollout.by_library and _trained_across_gaps(process)
         if padded and padded >= rule.limit("least_share") * len(masks) and not is_learned:

@@ -59,6 +59,7 @@ def _with_reference(process: Process) -> list[_Step]:
 @check("rlhf-reference-moves")
 @each_trainer
 def reference_moves(process: Process, rule: Rule) -> Findings:
+    """The reference stays as it was."""
     steps = _with_reference(process)
     first = steps[0].references[-1].fact
     place, related = first.reference_site or first.site, [first.site]
@@ -75,6 +76,7 @@ def reference_moves(process: Process, rule: Rule) -> Findings:
     copies = [step for step in steps if all(step.distance(s) < _SAME for s in step.references)]
     versions = {scoring.fact.fingerprint for step in steps for scoring in step.references[-1:]}
     is_separate = not any(s.fact.shares_trained for step in steps for s in step.references[-1:])
+    rule.examined(len(steps) > 1 and len(copies) < len(steps))
     if is_separate and len(copies) == len(steps) and len(versions) >= rule.limit("fewest_versions"):
         yield rule.finding(place, rule.say("follows", steps=len(steps)), related=related)
 
@@ -89,9 +91,11 @@ def _margins_stay_zero(process: Process) -> bool:
 @check("rlhf-reference-mismatch")
 @each_trainer
 def reference_mismatch(process: Process, rule: Rule) -> Findings:
+    """The reference starts as the policy's twin."""
     step = _with_reference(process)[0]
     reference = max(step.references, key=step.distance)
     distance = step.distance(reference)
+    rule.examined()
     if distance > rule.limit("largest_distance"):
         fact = reference.fact
         evidence = rule.say("differs", step=fact.step, distance=distance)
@@ -111,9 +115,11 @@ def reference_mismatch(process: Process, rule: Rule) -> Findings:
 @check("rlhf-dropout-active")
 @each_trainer
 def dropout_active(process: Process, rule: Rule) -> Findings:
+    """Passes that are compared run without dropout."""
     steps = [step for step in _steps(process) if step.ungraded]
     step = need(steps, "no batch was scored twice")[0]
     noisy = [scoring.fact for scoring in (*step.graded, *step.ungraded) if scoring.fact.dropout]
+    rule.examined(not noisy)
     distance = max(map(step.distance, step.ungraded))
     if noisy and distance > rule.limit("largest_distance"):
         fact = noisy[0]

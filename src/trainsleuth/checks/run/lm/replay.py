@@ -17,6 +17,7 @@ _NOT_REPLAYED = "no language model was rerun after it was evaluated, as `diagnos
 @check("kv-cache-differs")
 @each_trainer
 def cache_differs(process: Process, rule: Rule) -> Findings:
+    """Cached generation scores tokens as a whole pass does."""
     replay = need([r for r in process.facts(Replay) if r.text == "generation"], _NOT_REPLAYED)[0]
     last = process.derived(generations)[-1]
     pairs, place = [], None
@@ -31,12 +32,14 @@ def cache_differs(process: Process, rule: Rule) -> Findings:
     # The first token comes from the prompt's own pass, and is the control.
     first = disagreement([(a[:1], b[:1]) for a, b in pairs])
     later = disagreement([(a[1:], b[1:]) for a, b in pairs]) or 0
+    rule.examined(first is not None)
     if first is not None and later > max(rule.limit("largest_distance"), 10 * first):
         yield rule.finding(place, rule.say("differs", first=first, later=later))
 
 
 @check("evaluated-model-differs")
 def evaluated_model_differs(run: Run, rule: Rule) -> Findings:
+    """The evaluated model fits the training text as the trained one did."""
     ended = [process for process in run.trainers if run.complete and process.facts(Replay)]
     for process in need(ended, _NOT_REPLAYED):
         latest = max((s.fact.step for s in process.derived(scorings) if s.is_graded), default=0)
@@ -45,6 +48,7 @@ def evaluated_model_differs(run: Run, rule: Rule) -> Findings:
             losses = [_losses(lesson, r) for r in replays if lesson.last_step == latest]
             # The starting model may be measured beside the trained one.
             trained, evaluated = min(losses, key=lambda pair: pair[1], default=(0, 0))
+            rule.examined(losses)
             if evaluated > rule.limit("factor") * trained + rule.limit("margin"):
                 evidence = rule.say("worse", step=latest, trained=trained, evaluated=evaluated)
                 yield rule.finding(replays[-1].site, evidence, related=[lesson.first.site])

@@ -25,7 +25,9 @@ def _graded_passes(process: Process) -> list[Scoring]:
 @check("rlhf-logprobs-misaligned")
 @each_trainer
 def logprobs_misaligned(process: Process, rule: Rule) -> Findings:
+    """Each token is scored by the position before it."""
     for scoring in need(_graded_passes(process), _NOTHING_COMPARED)[:1]:
+        rule.examined(scoring.share_aimed(1) >= _NEARLY_ALL)
         for ahead, message in ((0, "unshifted"), (2, "shifted_twice")):
             aimed = scoring.share_aimed(ahead)
             if aimed >= _NEARLY_ALL > scoring.share_aimed(1) + 0.3:
@@ -37,6 +39,7 @@ def logprobs_misaligned(process: Process, rule: Rule) -> Findings:
 @check("rlhf-tokens-after-eos")
 @each_trainer
 def tokens_after_eos(process: Process, rule: Rule) -> Findings:
+    """Nothing after a response's end is graded."""
     rounds, compared = process.derived(learning_rounds), process.derived(comparisons)
     need([*rounds, *compared], _NOTHING_COMPARED)
     tails = [
@@ -49,6 +52,7 @@ def tokens_after_eos(process: Process, rule: Rule) -> Findings:
         tails.append((row, np.arange(len(row.tokens)) > row.real_columns[-1]))
     tails = [(row, tail) for row, tail in tails if tail[:-1].sum() > 1 and row.graded.any()]
     counted = [(row, tail) for row, tail in tails if _counted(row, tail).sum() > 1]
+    rule.examined(tails)
     if len(counted) >= rule.limit("fewest_rows") and 2 * len(counted) > len(tails):
         fact = counted[0][0].source
         is_padding = all(len(set(row.tokens[:-1][tail[:-1]])) == 1 for row, tail in counted)
@@ -67,6 +71,7 @@ def tokens_after_eos(process: Process, rule: Rule) -> Findings:
     ended = [
         w[len(s.response) :] for s, w in weighed if s.finished and w[0] and w[len(s.response) :]
     ]
+    rule.examined(ended)
     if len(ended) >= rule.limit("fewest_rows") and share(ended, all) > 0.5:
         count = sum(map(all, ended))
         evidence = rule.say("counted", tokens=sum(map(len, ended)), count=count, rows=len(ended))
@@ -82,6 +87,7 @@ def _counted(row: Row, where: Flags) -> Flags:
 @check("rlhf-mask-misaligned")
 @each_trainer
 def mask_misaligned(process: Process, rule: Rule) -> Findings:
+    """The loss covers a response from its first token to its last."""
     rounds, compared = process.derived(learning_rounds), process.derived(comparisons)
     need([*rounds, *compared], _NOTHING_COMPARED)
     rows = [s for each in rounds[:3] for s in each.graded if s.row.graded.any()]
@@ -96,6 +102,7 @@ def mask_misaligned(process: Process, rule: Rule) -> Findings:
         "parting": [any(row.ungraded[column] for row, column in each) for each in partings],
     }
     least = {"parting": rule.limit("least_partings")}
+    rule.examined(any(len(found) >= rule.limit("fewest_rows") for found in faults.values()))
     evidence = [
         rule.say(name, rows=sum(found))
         for name, found in faults.items()

@@ -20,6 +20,7 @@ _NO_REFERENCE = "no reference differed from the policy on a rollout"
 @check("rlhf-reward-misplaced")
 @each_trainer
 def reward_misplaced(process: Process, rule: Rule) -> Findings:
+    """A score is placed on its response's last token."""
     for each in need([r for r in need_rounds(process) if r.placement], _NOT_PLACED)[:3]:
         assert each.placement
         columns = zip(each.samples, each.placement.columns, strict=True)
@@ -32,9 +33,11 @@ def reward_misplaced(process: Process, rule: Rule) -> Findings:
         # One past the end is where a loop with a longer value mask puts it.
         is_past_end = counts_response and set(offsets) <= {0, 1} and any(offsets)
         if np.ptp(offsets) <= 1 and not is_past_end:
+            rule.examined()
             continue
         astray = {sample for (sample, _), offset in zip(placed, offsets, strict=True) if offset}
         reach = _reach(each, astray if counts_response else set(each.samples))
+        rule.examined(reach is not None)
         if reach is not None and reach < rule.limit("lost" if is_past_end else "carried"):
             sample, column = max(placed, key=lambda pair: abs(pair[1] - len(pair[0].response)))
             yield rule.finding(
@@ -71,6 +74,7 @@ def _reach(each: Round, samples: set[Sample]) -> float | None:
 @check("rlhf-advantage-sign")
 @each_trainer
 def advantage_sign(process: Process, rule: Rule) -> Findings:
+    """Better responses are made more likely."""
     rounds = [each for each in process.derived(learning_rounds) if each.scores]
     raised = [a for each in process.derived(comparisons) for a, _ in each.pairs if a.source.sides]
     raised = [row for row in raised if row.source.sides[row.index] and row.source.scale]
@@ -84,6 +88,9 @@ def advantage_sign(process: Process, rule: Rule) -> Findings:
         )
     agreed = agreements(rounds)
     reaches = [_reach(each, set(each.samples)) for each in rounds[:3] if each.placement]
+    rule.examined(
+        max(len(raised), len(agreed)) >= fewest or any(reach is not None for reach in reaches)
+    )
     if len(agreed) >= fewest and np.mean(agreed) < most:
         evidence = rule.say("opposed", share=1 - np.mean(agreed), rows=len(agreed))
         yield rule.finding(rounds[0].loss_site, evidence, related=[rounds[0].baselines[0].site])
@@ -131,9 +138,11 @@ def _penalty_against_kl(each: Round) -> tuple[Floats, Floats]:
 @check("rlhf-kl-sign")
 @each_trainer
 def kl_sign(process: Process, rule: Rule) -> Findings:
+    """Leaving the reference is penalised."""
     measured = {each: _penalty_against_kl(each) for each in need_rounds(process)}
     rounds = need([r for r, (kl, _) in measured.items() if len(kl) >= 8], _NO_REFERENCE)
     paid = [r for r in rounds if correlation(*measured[r]) > rule.limit("least_correlation")]
+    rule.examined(any(correlation(*measured[each]) < 0 for each in rounds))
     if len(paid) >= rule.limit("fewest_rounds"):
         evidence = rule.say("paid", correlation=correlation(*measured[paid[0]]))
         yield rule.finding(paid[0].penalty_site, evidence, step=paid[0].step)
@@ -142,12 +151,14 @@ def kl_sign(process: Process, rule: Rule) -> Findings:
 @check("rlhf-kl-outweighs-score")
 @each_trainer
 def kl_outweighs_score(process: Process, rule: Rule) -> Findings:
+    """The penalty leaves room for the score to rise."""
     rounds = need([each for each in need_rounds(process) if each.placement], _NOT_PLACED)
     start = [score for each in rounds[:3] for score in each.scores.values()]
     spread, last = float(np.std(start)), rounds[-1]
     kl, penalty = _penalty_against_kl(last)
     if len(rounds) < 3 or correlation(kl, penalty) > -0.9:
         return
+    rule.examined()
     coefficient = -float(np.polyfit(kl, penalty, 1)[0])
     gain = float(np.mean(list(last.scores.values())) - np.mean(start))
     cost = -float(penalty.mean())
@@ -159,6 +170,7 @@ def kl_outweighs_score(process: Process, rule: Rule) -> Findings:
 @check("rlhf-reward-is-length")
 @each_trainer
 def reward_is_length(process: Process, rule: Rule) -> Findings:
+    """The score is more than a measure of length."""
     rounds = need([each for each in need_rounds(process) if each.scores], "no scores were seen")[:3]
     lengths = np.array(
         [len(s.response) - s.finished for each in rounds for s in each.scores], float
@@ -166,6 +178,7 @@ def reward_is_length(process: Process, rule: Rule) -> Findings:
     scores = np.array([score for each in rounds for score in each.scores.values()])
     strength = correlation(lengths, scores)
     is_varied = len(set(lengths)) > 3 and len(scores) >= rule.limit("fewest_rows")
+    rule.examined(is_varied)
     if is_varied and abs(strength) >= rule.limit("least_correlation"):
         evidence = rule.say("length", correlation=strength, rows=len(scores))
         yield rule.finding(rounds[0].scores_site, evidence)

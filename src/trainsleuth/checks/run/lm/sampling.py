@@ -17,12 +17,14 @@ from trainsleuth.report import Finding
 @check("rlhf-sampling-differs-from-scoring")
 @each_trainer
 def sampling_differs(process: Process, rule: Rule) -> Findings:
+    """Tokens are drawn from the distribution that scores them."""
     rounds = need_rounds(process)
     worst = max(rounds, key=_moved)
     rollout, moved = worst.weighed[0][0].rollout, _moved(worst)
     # A loss that leaves the same tokens out of its own softmax is consistent.
     is_matched = any(scored.row.source.restricted > 0.5 for scored in worst.graded)
     is_known = worst.graded or rollout.greedy
+    rule.examined(is_matched or moved < rule.limit("least_moved"))
     if moved >= rule.limit("least_moved") and is_known and not is_matched:
         yield _reshaped(worst, rule)
     elif temperatures := _temperatures(rounds[0]):
@@ -88,9 +90,11 @@ def _drift(each: Round) -> float | None:
 @check("rlhf-ratio-not-one")
 @each_trainer
 def ratio_not_one(process: Process, rule: Rule) -> Findings:
+    """The ratio is 1 before the first update on a rollout."""
     first = need_rounds(process)[0]
     ratios = [ratio for ratio in first.ratios if ratio.step == first.step]
     worst = max(ratios, key=lambda ratio: ratio.typical, default=None)
+    rule.examined(worst or _drift(first) is not None)
     if worst and worst.typical > rule.limit("largest_distance"):
         evidence = rule.say("ratio", step=first.step, factor=math.exp(worst.typical))
         yield rule.finding(worst.site, evidence, step=first.step)
@@ -114,6 +118,7 @@ def ratio_not_one(process: Process, rule: Rule) -> Findings:
 @check("rlhf-ratio-stays-one")
 @each_trainer
 def ratio_stays_one(process: Process, rule: Rule) -> Findings:
+    """The ratio leaves 1 once the policy has moved."""
     rounds = need([each for each in need_rounds(process) if each.ratios], "no ratio was clipped")
     site = rounds[0].ratios[0].site
     if len(rounds) > 1 and all(map(_gradient_cancels, rounds)):
@@ -125,6 +130,7 @@ def ratio_stays_one(process: Process, rule: Rule) -> Findings:
         if len({s.fact.fingerprint for s, _ in each.passes if s.is_graded}) > 1
     ]
     later = [ratio for each in moved for ratio in each.ratios if ratio.step > each.step]
+    rule.examined(any(ratio.largest for ratio in later))
     if len(later) >= rule.limit("fewest_updates") and not any(ratio.largest for ratio in later):
         yield rule.finding(site, rule.say("stays", count=len(later)), severity="warning")
 

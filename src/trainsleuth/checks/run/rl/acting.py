@@ -31,8 +31,10 @@ def _collecting(run: Run) -> list[Environment]:
 
 @check("rl-observation-stale")
 def observation_stale(run: Run, rule: Rule) -> Findings:
+    """The policy is given the latest observation."""
     for env, moment in itertools.product(stepped(run), ("later", "first")):
         stale, fresh = env.count(f"stale_{moment}"), env.count(f"fresh_{moment}")
+        rule.examined(fresh)
         # A walk that returns to its start looks fresh for a step.
         if stale >= rule.limit(f"{moment}_steps") and stale >= rule.limit("share") * (
             stale + fresh
@@ -48,6 +50,7 @@ def observation_stale(run: Run, rule: Rule) -> Findings:
 
 @check("rl-action-range")
 def action_range(run: Run, rule: Rule) -> Findings:
+    """Actions cover the action space, and stay within it."""
     envs = [env for env in _collecting(run) if env.profile.action_bounds and env.profile.actions]
     if not envs:
         raise Skip("the actions are not continuous")
@@ -62,6 +65,7 @@ def action_range(run: Run, rule: Rule) -> Findings:
     space = np.array(profile.action_bounds)[:, : seen.shape[1]]
     if space.shape != seen.shape or not np.isfinite(space).all():
         return
+    rule.examined()
     used = np.ptp(np.clip(seen, *space), axis=0) / np.maximum(np.ptp(space, axis=0), 1e-12)
     worst = int(used.argmin())
     values = {"seen": seen[:, worst], "space": space[:, worst], "share": used[worst]}
@@ -90,6 +94,7 @@ def _critic_in_other_units(run: Run, env: Environment, bound: float, rule: Rule)
 
 @check("rl-action-starved")
 def action_starved(run: Run, rule: Rule) -> Findings:
+    """Every action is tried."""
     envs = [env for env in _collecting(run) if env.profile.choices]
     if not envs:
         raise Skip("the actions are not discrete")
@@ -99,6 +104,7 @@ def action_starved(run: Run, rule: Rule) -> Findings:
         (Counter(e.profile.action_counts) for e in envs if e.name == env.name), Counter[int]()
     )
     missing = [action for action in range(choices) if not counts[action]]
+    rule.examined(not missing)
     rarest = min(counts.values(), default=0)
     if missing and len(counts) < choices and rarest >= rule.limit("others") and len(missing) <= 2:
         said = rule.say("missing", actions=listed(missing), choices=choices, rarest=rarest)
@@ -108,8 +114,10 @@ def action_starved(run: Run, rule: Rule) -> Findings:
 
 @check("constant-action")
 def constant_action(run: Run, rule: Rule) -> Findings:
+    """Actions vary, unless the return improves."""
     for env in _collecting(run):
         later, bounds = env.profile.later_actions, env.profile.action_bounds
+        rule.examined(later and later.count >= _LEAST_STEPS)
         if not later or later.count < _LEAST_STEPS or env.has_improved:
             continue
         span = np.ptp(bounds, axis=0)[: len(later.std)] if bounds else np.ones(1)
@@ -120,6 +128,7 @@ def constant_action(run: Run, rule: Rule) -> Findings:
 
 @check("rl-exploration-schedule")
 def exploration_schedule(run: Run, rule: Rule) -> Findings:
+    """Exploration lasts for a while, and then gives way to the best action."""
     envs = _epsilon_greedy(run)
     env = max(envs, key=lambda env: _epsilon(env, env.acting) * (env.profile.steps >= _LEAST_STEPS))
     steps, place = env.profile.steps, env.acting[-1].site or env.profile.caller
@@ -127,6 +136,7 @@ def exploration_schedule(run: Run, rule: Rule) -> Findings:
     late = _epsilon(env, [w for w in env.acting if w.at > 0.7 * steps])
     after_start = _epsilon(env, [w for w in env.acting if w.at > rule.limit("start") + 100])
     values = {"early": early, "late": late, "steps": steps}
+    rule.examined(np.isfinite(late))
     if (
         env.count("worst") > 0.6 * env.count("scored") >= 100
         and env.count("worst") > _LEAST_STEPS / 3
@@ -145,12 +155,14 @@ def exploration_schedule(run: Run, rule: Rule) -> Findings:
 
 @check("rl-exploration-too-weak")
 def exploration_absent(run: Run, rule: Rule) -> Findings:
+    """The agent does not always take its likeliest action."""
     env = max(_collecting(run), key=lambda env: env.profile.steps)
     terms = {pull.term for pull in run.facts(Pull)}
     all_rows = [rows.on_policy() for p in run.trainers for rows in p.derived(policy_rows)]
     if not (all_rows or "critic" in terms):
         raise Skip("no policy was trained")
     for rows in all_rows:
+        rule.examined(np.nansum(rows["departs"]))
         # Imitation of the greedy action has no advantage.
         expected = np.nansum(rows["chance"]) if np.isfinite(rows["advantage"]).any() else 0
         if expected > rule.limit("departures") and not np.nansum(rows["departs"]):
@@ -159,6 +171,7 @@ def exploration_absent(run: Run, rule: Rule) -> Findings:
             place = next((w.site for w in env.acting if w.site), env.profile.caller)
             yield rule.finding(place, said, related=[rows.policy.site], title=title, fix=fix)
             return
+    rule.examined(env.count("falls") or any(window.noisy for window in env.acting))
     is_noiseless = env.count("rises") >= rule.limit("steps") and not env.count("falls")
     if is_noiseless and terms == {"critic"} and not any(w.noisy for w in env.acting):
         place = next(window.site for window in env.acting if window.rises)
@@ -169,6 +182,7 @@ def exploration_absent(run: Run, rule: Rule) -> Findings:
 
 @check("rl-exploration-same-in-workers")
 def exploration_same_in_workers(run: Run, rule: Rule) -> Findings:
+    """Workers explore differently."""
     envs = _collecting(run)
     length = int(rule.limit("steps"))
     lanes = [
@@ -179,6 +193,7 @@ def exploration_same_in_workers(run: Run, rule: Rule) -> Findings:
     ]
     if len(lanes) < 2:
         raise Skip("there is one worker")
+    rule.examined()
     (env, first), others = lanes[0], [opening for _, opening in lanes[1:]]
     is_varied = max(Counter(first.tolist()).values()) <= 0.8 * length
     alike = sum((first == opening).mean() >= rule.limit("agreement") for opening in others)

@@ -23,6 +23,7 @@ _ROUNDS = 6
 @check("rl-advantage-formula-wrong")
 @each_trainer
 def advantage_formula_wrong(process: Process, rule: Rule) -> Findings:
+    """Advantages follow GAE's recursion."""
     for rows in weighted(process):
         steps = rows.once_each()
         steps = steps.where(np.isfinite(steps["raw_advantage"] + steps["prediction"]))
@@ -36,6 +37,8 @@ def _terminal_flaw(steps: Rows, rule: Rule) -> str | None:
     ends = steps.where((steps["ends"] == TERMINATED) & (steps["index"] == 0))
     # A target that was seen to be a reward plus a future is judged by its terms.
     if len(ends) < rule.limit("terminal_rows") or np.isfinite(ends["future"]).any():
+        return None
+    if not varies(ends["prediction"]):  # Any multiple of a constant would fit some targets.
         return None
     formula = _fit(ends["target"], {"reward": ends["reward"], "value": ends["prediction"]}, rule)
     if formula and abs(formula.get("value", 0)) > 0.5:
@@ -60,6 +63,7 @@ def _formula_flaw(steps: Rows, rule: Rule) -> str | None:
         if len(flaws) == _ROUNDS:
             break
     wrong = [flaw for flaw in flaws if flaw]
+    rule.examined(len(wrong) < len(flaws))
     return wrong[0] if len(wrong) > 0.8 * len(flaws) else None
 
 

@@ -29,10 +29,12 @@ def _place(rows: Rows) -> Site | None:
 @check("rl-truncation-as-terminal")
 @each_trainer
 def truncation_as_terminal(process: Process, rule: Rule) -> Findings:
+    """A target bootstraps past a time limit."""
     for targets in _targets(process):
         rows, env = targets.rows, targets.rows.environment
         if not targets.bootstraps or share(targets.cut, targets.ordinary) > 0.3:
             continue
+        rule.examined((targets.truncated | targets.at_limit).any())
         least = int(rule.limit("rows"))
         shows_time = (env.profile.time_explained or 0) > rule.limit("time_shown")
         # Where states recur, only the rows that are cut can be the truncated ones.
@@ -93,10 +95,12 @@ def _last_of_rollouts(targets: Targets) -> Mask:
 @check("rl-bootstrap-across-episodes")
 @each_trainer
 def bootstrap_across_episodes(process: Process, rule: Rule) -> Findings:
+    """A target stops at a terminal state."""
     least = int(rule.limit("rows"))
     for targets in _targets(process):
         rows, terminal = targets.rows, targets.terminal
         is_uncut = share(~targets.cut, terminal, least) > 0.95
+        rule.examined(share(targets.cut, terminal) > 0.5)
         if is_uncut and (targets.has_terms or _varies_at_ends(targets, least)):
             first = np.flatnonzero(terminal & ~targets.cut)[-1]
             values = {"reward": rows["reward"][first], "target": rows["target"][first]}
@@ -140,11 +144,13 @@ def _varies_at_ends(targets: Targets, least: int) -> bool:
 @check("rl-done-mask-wrong")
 @each_trainer
 def done_mask_wrong(process: Process, rule: Rule) -> Findings:
+    """The future is cut at an episode's last step, and only there."""
     for targets in _targets(process):
         rows = targets.rows
         inverted = share(targets.cut, targets.ordinary, 32)
         ends = targets.terminal if targets.terminal.any() else targets.at_limit
         kept = share(~targets.cut, ends)
+        rule.examined(inverted < 0.5 and kept < 0.5)
         if inverted > 0.9 and (kept > 0.9 or (targets.has_terms and np.isnan(kept))):
             if targets.has_terms or (rows["reward"][targets.ordinary] != 0).any():
                 yield rule.finding(_place(rows), rule.say("inverted", share=inverted))
@@ -162,6 +168,7 @@ def done_mask_wrong(process: Process, rule: Rule) -> Findings:
 @check("rl-bootstrap-wrong-value")
 @each_trainer
 def bootstrap_wrong_value(process: Process, rule: Rule) -> Findings:
+    """A Q-learning target takes the value of a good next action."""
     values = [b.value for b in process.facts(Batch) if b.value and b.value.next_best]
     if not values:
         raise Skip("no Q-learning target was seen")
@@ -172,6 +179,7 @@ def bootstrap_wrong_value(process: Process, rule: Rule) -> Findings:
         )
         if len(used) < 8 or not varies(best) or equal(best, worst).mean() > 0.5:
             continue
+        rule.examined()
         is_index = (used == np.round(used)).all() and used.any()
         is_worst = equal(used, worst).all()
         faults.append(
@@ -189,8 +197,10 @@ def bootstrap_wrong_value(process: Process, rule: Rule) -> Findings:
 @check("rl-discount-wrong")
 @each_trainer
 def discount_wrong(process: Process, rule: Rule) -> Findings:
+    """The discount is at most 1, and looks far enough ahead."""
     for targets in _targets(process):
         gamma, rows = targets.discount, targets.rows
+        rule.examined(np.isfinite(gamma))
         lengths = [episode.length for episode in rows.environment.episodes] or [0]
         pays_on_the_way = share(rows["reward"] != 0, targets.ordinary) > 0.5
         if gamma > 1.001 or (gamma < 0 and pays_on_the_way):

@@ -91,6 +91,7 @@ def reward_favours_quitting(run: Run, rule: Rule) -> Findings:
 
 @check("rl-reward-absent")
 def reward_absent(run: Run, rule: Rule) -> Findings:
+    """Some reward is paid, and reaches the learner."""
     for rows in (rows for process in run.trainers for rows in process.derived(value_rows)):
         paid = rows.where(np.isfinite(rows["learner_reward"]) & (np.abs(rows["reward"]) > 0))
         lost = paid["learner_reward"] == 0
@@ -101,6 +102,7 @@ def reward_absent(run: Run, rule: Rule) -> Findings:
             return
     live = stepped(run)
     if any(env.profile.rewarded for env in live):
+        rule.examined()
         return
     if not run.ending:
         raise Skip("no reward has been seen yet")
@@ -122,15 +124,19 @@ def reward_scale(run: Run, rule: Rule) -> Findings:
 
 @check("rl-step-after-end")
 def step_after_end(run: Run, rule: Rule) -> Findings:
+    """An environment is reset once its episode has ended."""
     for env in stepped(run):
         overrun, steps = env.profile.overrun, env.profile.steps
+        rule.examined(env.profile.episodes and env.profile.reports_ends)
         if overrun >= max(rule.limit("steps"), rule.limit("share") * steps):
             yield rule.finding(env.profile.caller, rule.say("overrun", count=overrun, steps=steps))
 
 
 @check("rl-lanes-share-environment")
 def lanes_share_environment(run: Run, rule: Rule) -> Findings:
+    """Each lane has an environment of its own."""
     for env in stepped(run):
+        rule.examined(len(env.profile.openings) > 1)
         if shared := env.profile.shared:
             said = rule.say("seen", lanes=shared.lanes, objects=counted(shared.objects, "object"))
             yield rule.finding(shared.site or env.profile.made, said, related=[env.profile.made])
@@ -139,6 +145,7 @@ def lanes_share_environment(run: Run, rule: Rule) -> Findings:
 
 @check("rl-same-episode-repeated")
 def same_episode_repeated(run: Run, rule: Rule) -> Findings:
+    """Training episodes start in different ways."""
     live = stepped(run)
     starts = {e.start for env in environments(run) for e in env.episodes}
     for env in live:
@@ -147,6 +154,7 @@ def same_episode_repeated(run: Run, rule: Rule) -> Findings:
         if not (env.collects and is_learned_from and seeds.total() >= rule.limit("episodes")):
             continue
         own, seed = {start for _, start in seeds} - {None}, next(iter(seeds))[0]
+        rule.examined()
         if len(seeds) == 1 and seed is not None:
             place = env.profile.resetter or env.profile.caller
             said = rule.say("same", count=seeds.total(), seed=seed)
@@ -162,6 +170,7 @@ def same_episode_repeated(run: Run, rule: Rule) -> Findings:
 
 @check("rl-feature-constant-after-pretraining")
 def feature_constant_after_pretraining(run: Run, rule: Rule) -> Findings:
+    """A feature that varied in pretraining varies in the environment."""
     live = [env for env in stepped(run) if env.profile.features]
     env = max(live, key=lambda env: env.profile.steps, default=None)
     if not env or env.profile.steps < rule.limit("steps"):
@@ -169,6 +178,7 @@ def feature_constant_after_pretraining(run: Run, rule: Rule) -> Findings:
     batches = [b for b in run.facts(SupervisedInputs) if len(b.varying) == env.profile.width]
     if not batches:
         raise Skip("no supervised training on observations was seen")
+    rule.examined()
     varying = np.average([b.varying for b in batches], axis=0, weights=[b.rows for b in batches])
     alike = [e.profile.features for e in live if e.name == env.name and e.profile.features]
     alike = [features for features in alike if len(features.low) == len(varying)]
@@ -181,6 +191,7 @@ def feature_constant_after_pretraining(run: Run, rule: Rule) -> Findings:
 
 @check("rl-evaluation-env-differs")
 def evaluation_env_differs(run: Run, rule: Rule) -> Findings:
+    """Evaluation builds its environment as training does."""
     live = stepped(run)
     training = [env for env in live if env.collects]
     trained = max(training, key=lambda env: env.profile.steps, default=None)
@@ -189,6 +200,7 @@ def evaluation_env_differs(run: Run, rule: Rule) -> Findings:
     if not (trained and tests):
         raise Skip("no separate evaluation was seen")
     for test in (test for test in tests if test.name == trained.name):
+        rule.examined()
         differences = [_differences(env, test, rule) for env in training]
         if all(differences):
             is_twin = test.profile.made == trained.profile.made and test.profile.caller

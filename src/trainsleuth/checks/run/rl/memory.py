@@ -27,9 +27,11 @@ def _burn_ins(process: Process) -> list[BurnIn]:
 
 @check("rl-recurrent-state-across-episodes")
 def state_across_episodes(run: Run, rule: Rule) -> Findings:
+    """A recurrent state is reset with the episode."""
     for env, site in _recurrent(run):
         carried = env.count("carried_first")
         starts = carried + env.count("blank_first") + env.count("other_first")
+        rule.examined(starts > carried)
         if carried >= max(rule.limit("episodes"), 0.9 * starts):
             said = rule.say("carried", carried=carried, starts=starts)
             place = env.profile.resetter if env.profile.layers[0].name.count("Vec") == 0 else None
@@ -39,8 +41,10 @@ def state_across_episodes(run: Run, rule: Rule) -> Findings:
 
 @check("rl-recurrent-state-not-carried")
 def state_not_carried(run: Run, rule: Rule) -> Findings:
+    """A recurrent state is carried from step to step."""
     for env, site in _recurrent(run):
         blank = env.count("blank_later")
+        rule.examined(env.count("carried_later"))
         if blank >= rule.limit("steps") and not env.count("carried_later") + env.count(
             "other_later"
         ):
@@ -52,6 +56,8 @@ def state_not_carried(run: Run, rule: Rule) -> Findings:
 @check("rl-burn-in-keeps-gradient")
 @each_trainer
 def burn_in_keeps_gradient(process: Process, rule: Rule) -> Findings:
+    """The burn-in runs without gradient."""
+    rule.examined()
     if fact := next((f for f in _burn_ins(process) if f.keeps_gradient or f.forced), None):
         evidence = [rule.say("keeps", warming=fact.warming_steps, learning=fact.learning_steps)]
         evidence += [rule.say("forced")] * fact.forced
@@ -62,6 +68,8 @@ def burn_in_keeps_gradient(process: Process, rule: Rule) -> Findings:
 @check("rl-burn-in-state-dropped")
 @each_trainer
 def burn_in_state_dropped(process: Process, rule: Rule) -> Findings:
+    """The burn-in's state is handed to the learning steps."""
+    rule.examined(any(fact.handed_on for fact in _burn_ins(process)))
     dropped = (f for f in _burn_ins(process) if not (f.handed_on or f.left_the_trace))
     if fact := next(dropped, None):
         said = rule.say("dropped", warming=fact.warming_steps, learning=fact.learning_steps)

@@ -20,8 +20,10 @@ _LEAST_ROWS = 48
 @check("rl-transitions-misaligned")
 @each_trainer
 def transitions_misaligned(process: Process, rule: Rule) -> Findings:
+    """Each observation is trained with its own action, reward and successor."""
     if not (process.derived(value_rows) or process.derived(policy_rows)):
         raise Skip("no training batch held observations that an environment had returned")
+    rule.examined()
     yield from next(([finding] for finding in _misalignments(process, rule)), [])
 
 
@@ -103,6 +105,10 @@ def _action_width(rows: Rows) -> int:
 def _wrong_action(rows: Rows, learned: Column, rule: Rule) -> Findings:
     """The environment may get a mapped, scaled or clipped action, but always the same for one."""
     known = np.isfinite(learned) & np.isfinite(rows["action"])
+    # Where states recur, a row is matched by its next observation, which only works if that is the
+    # very next one. With n-step targets it may be where another action would have led at once.
+    if share(rows.next_is("next"), ~rows.next_is("unknown")) < rule.limit("one_step"):
+        known &= rows["certain"] == 1
     learned, taken, batch = learned[known], rows["action"][known], rows["batch"][known]
     if len(learned) < _LEAST_ROWS:
         return
@@ -160,9 +166,11 @@ def _is_erratic(rows: Rows, name: str, rule: Rule) -> bool:
 @check("rl-reset-observation-as-next")
 @each_trainer
 def reset_observation_as_next(process: Process, rule: Rule) -> Findings:
+    """A truncated step bootstraps from its own last observation."""
     for rows in valued(process):
         ends = (rows["ends"] == TRUNCATED) & ~rows.next_is("unknown")
         wrong = rows.next_is("reset") & (np.abs(rows["future"]) > 0)
+        rule.examined(ends.any() and np.isfinite(rows["future"]).any())
         if share(wrong, ends, int(rule.limit("rows"))) > 0.9:
             said = rule.say("reset", count=(wrong & ends).sum())
             yield rule.finding(
@@ -173,6 +181,7 @@ def reset_observation_as_next(process: Process, rule: Rule) -> Findings:
 @check("rl-rollouts-reused")
 @each_trainer
 def rollouts_reused(process: Process, rule: Rule) -> Findings:
+    """A policy gradient is taken on fresh rollouts."""
     for rows in weighted(process):
         is_gradient = rows.policy.ratios_per_row or (
             varies(rows["weight"]) and rows["weight"].min() < 0
@@ -183,6 +192,7 @@ def rollouts_reused(process: Process, rule: Rule) -> Findings:
         keeps_first = rows["clock"] < rows.batches[0].clock
         last = rows["round"] == rows["round"].max(initial=0)
         old = share(is_old, last, _LEAST_ROWS)
+        rule.examined(old <= rule.limit("share"))
         if is_gradient and rule.limit("share") < old < 1 and keeps_first[last].any():
             yield rule.finding(rows.policy.site, rule.say("old", share=old))
 
@@ -190,12 +200,14 @@ def rollouts_reused(process: Process, rule: Rule) -> Findings:
 @check("rl-replay-samples-few")
 @each_trainer
 def replay_samples_few(process: Process, rule: Rule) -> Findings:
+    """Replay draws from the whole buffer."""
     for rows in valued(process):
         late = rows.where((rows["now"] > 0.7 * rows["now"].max()) & (rows["certain"] == 1))
         steps = rows.environment.profile.steps
         is_replay = np.isfinite(rows["future"]).any() and not np.isfinite(rows["weight"]).any()
         if not is_replay or len(late) < 4 * _LEAST_ROWS or steps < rule.limit("steps"):
             continue
+        rule.examined()
         newest, oldest = late["clock"].max() + 1, (late["now"] - late["clock"]).max()
         reuse = (
             len(late) / len(np.unique(late["batch"])) / np.median(late["now"] - late["fresh_since"])

@@ -20,9 +20,11 @@ _LEAST_EPISODES = 10
 
 @check("return-flat")
 def return_flat(run: Run, rule: Rule) -> Findings:
+    """The agent earns more than a random policy."""
     envs = stepped(run)
     if not (found := standing(run)):
         raise Skip("too few episodes were seen of the agent or of a random policy")
+    rule.examined()
     if found.lead <= rule.limit("errors") * found.error:
         steps = sum(env.profile.steps for env in envs if env.collects)
         means = {"latest": found.latest.mean(), "random": found.random.mean()}
@@ -34,6 +36,7 @@ def return_flat(run: Run, rule: Rule) -> Findings:
 
 @check("rl-return-misreported")
 def return_misreported(run: Run, rule: Rule) -> Findings:
+    """The printed return is what the environment paid in an episode."""
     envs = [env for env in stepped(run) if len(env.episodes) >= _LEAST_EPISODES]
     if not run.ending:
         raise Skip("the command has not ended")
@@ -53,6 +56,7 @@ def return_misreported(run: Run, rule: Rule) -> Findings:
         printed = float(np.median(values[-max(1, len(values) // 4) :]))
         recent = values[len(values) // 2 :]
         if any(_could_be_mean_of(value, _late(env)[0]) for env in envs for value in recent[-50:]):
+            rule.examined()
             continue
         for env in envs:
             totals, lengths = _late(env)

@@ -17,10 +17,14 @@ _EXACT = 0.99999
 @check("rl-returns-reversed")
 @each_trainer
 def returns_reversed(process: Process, rule: Rule) -> Findings:
+    """Each step is credited with the rewards that follow it."""
     candidates = [(rows, "weight", rows.policy.loss_site) for rows in weighted(process)]
     candidates += [(rows, "target", rows.value.site) for rows in process.derived(value_rows)]
     for rows, name, site in candidates:
         fits = list(against_returns(rows, name))
+        rule.examined(
+            any(abs(fit["to_go"]) >= max(abs(fit["reversed"]), abs(fit["past"])) for fit in fits)
+        )
         for order in ("reversed", "past"):
             wrong = [fit for fit in fits if fit[order] > max(_EXACT, abs(fit["to_go"]))]
             if len(wrong) >= max(2, len(fits) / 2):
@@ -61,10 +65,12 @@ def _accumulated(rewards: Column) -> Column:
 @check("rl-reward-not-propagated")
 @each_trainer
 def returns_not_summed(process: Process, rule: Rule) -> Findings:
+    """A late reward is credited to the steps that led to it."""
     for rows in weighted(process):
         # Where every step is paid alike, the task may be a bandit that needs no sum.
         late = [s for s in _whole_episodes(rows) if _is_paid_late(s, rule.limit("last_reward"))]
         wrong = [steps for steps in late if _follows_own_reward(steps)]
+        rule.examined(len(wrong) < len(late))
         if len(wrong) >= max(2, len(late) / 2):
             said = rule.say("own", batches=len(wrong))
             title, fix = rule.say("own_title"), rule.say("own_fix")

@@ -28,6 +28,8 @@ def _networks(process: Process) -> list[list[Target]]:
 @check("rl-target-has-gradient")
 @each_trainer
 def target_has_gradient(process: Process, rule: Rule) -> Findings:
+    """A value target carries no gradient."""
+    rule.examined()
     if value := next((value for value in _values(process) if value.target_has_gradient), None):
         place = value.next_site or value.target_site
         yield rule.finding(place, rule.say("reaches"), related=[value.target_site, value.site])
@@ -36,12 +38,14 @@ def target_has_gradient(process: Process, rule: Rule) -> Findings:
 @check("rl-target-network-aliased")
 @each_trainer
 def target_network_aliased(process: Process, rule: Rule) -> Findings:
+    """A target network lags behind the online one."""
     for facts in _networks(process):
         last = facts[-1]
         later = [fact for fact in facts if fact.layers and fact.updates > 2]
         # Weights that never train equal their copy too.
         moving = [fact for fact in later if any(layer.changed for layer in fact.layers)]
         same = [fact for fact in moving if not any(layer.distance for layer in fact.layers)]
+        rule.examined(len(same) < len(moving))
         if last.alias:
             said = rule.say("same_module", name=last.alias)
             yield rule.finding(last.alias_site or last.site, said, related=[last.site])
@@ -67,6 +71,7 @@ def target_network_aliased(process: Process, rule: Rule) -> Findings:
 
 @check("rl-target-network-never-synced")
 def target_network_never_synced(run: Run, rule: Rule) -> Findings:
+    """A target network is brought up to date from time to time."""
     # A long interval looks the same as none, so the bar is lower once the run is over.
     stage = "complete" if run.complete else "stopped" if run.ending else "running"
 
@@ -78,6 +83,9 @@ def target_network_never_synced(run: Run, rule: Rule) -> Findings:
                 for layer in last.layers
                 if layer.distance > 0
             }
+            rule.examined(
+                last.layers and all(layer.changed or not layer.distance for layer in last.layers)
+            )
             others_move = (
                 any(layer.changed for layer in last.layers) and len(set(idle.values())) > 1
             )
@@ -95,10 +103,12 @@ def target_network_never_synced(run: Run, rule: Rule) -> Findings:
 @check("rl-soft-update-wrong")
 @each_trainer
 def soft_update_wrong(process: Process, rule: Rule) -> Findings:
+    """A soft update keeps most of the target, and its weights add up to 1."""
     for facts in _networks(process):
         shares = [layer.shares for fact in facts for layer in fact.layers if layer.shares]
         if len(shares) < rule.limit("samples"):
             continue
+        rule.examined()
         kept, taken = np.median(shares, axis=0)
         values = {"kept": kept, "taken": taken}
         if abs(kept + taken - 1) > rule.limit("sum"):
@@ -113,7 +123,9 @@ def soft_update_wrong(process: Process, rule: Rule) -> Findings:
 @check("rl-value-head-bounded")
 @each_trainer
 def value_head_bounded(process: Process, rule: Rule) -> Findings:
+    """The value head can reach its targets."""
     bounded = [value for value in _values(process) if value.range][-40:]
+    rule.examined()
     for site in dict.fromkeys(value.site for value in bounded):
         values = [value for value in bounded if value.site == site]
         bounds, targets = values[0].range, np.concatenate([value.target for value in values])
@@ -130,12 +142,14 @@ def value_head_bounded(process: Process, rule: Rule) -> Findings:
 @check("q-values-alike")
 @each_trainer
 def q_values_alike(process: Process, rule: Rule) -> Findings:
+    """Action values differ between actions."""
     batches = [b for b in process.facts(Batch) if b.value and b.value.spread]
     if not batches or batches[-1].step < rule.limit("steps"):
         raise Skip("too few updates of action values were seen")
     late = [batch.value for batch in batches[-8:] if batch.value]
     spread = float(np.median(np.concatenate([value.spread or [] for value in late])))
     targets = np.concatenate([value.target for value in late])
+    rule.examined(varies(targets))
     if varies(targets) and spread < rule.limit("spread") * targets.std():
         said = rule.say("flat", spread=spread, std=targets.std(), step=batches[-1].step)
         yield rule.finding(late[0].site, said)
@@ -144,6 +158,7 @@ def q_values_alike(process: Process, rule: Rule) -> Findings:
 @check("q-values-grow")
 @each_trainer
 def q_values_grow(process: Process, rule: Rule) -> Findings:
+    """Values stay within what the rewards could add up to."""
     values = [value for value in _values(process) if value.reward and value.future]
     if not values:
         raise Skip("no bootstrapped target was seen")
@@ -156,6 +171,7 @@ def q_values_grow(process: Process, rule: Rule) -> Findings:
     bonus = 5.0 * any(pull.term == "entropy" for pull in process.facts(Pull))
     reward = max(float(np.abs(value.reward or 0).max()) for value in values) + bonus
     seen = float(np.median(np.abs(last.prediction)))
+    rule.examined(0 < gamma < 1 and reward)
     if 0 < gamma < 1 and reward and seen > max(1, rule.limit("factor") * reward / (1 - gamma)):
         said = rule.say("beyond", seen=seen, most=reward / (1 - gamma), reward=reward, gamma=gamma)
         yield rule.finding(last.site, said)
@@ -164,6 +180,7 @@ def q_values_grow(process: Process, rule: Rule) -> Findings:
 @check("explained-variance-low")
 @each_trainer
 def explained_variance_low(process: Process, rule: Rule) -> Findings:
+    """The critic explains some of its targets' variance."""
     for rows in valued(process):
         rounds = np.unique(rows["round"][np.isfinite(rows["weight"])])
         late = rows.where(np.isin(rows["round"], rounds[-2:]))
@@ -174,6 +191,7 @@ def explained_variance_low(process: Process, rule: Rule) -> Findings:
             and varies(late["target"])
         ):
             explained = 1 - (late["target"] - late["prediction"]).var() / late["target"].var()
+            rule.examined()
             if explained < rule.limit("explained"):
                 yield rule.finding(
                     rows.value.site, rule.say("low", explained=explained, round=rounds[-1])
@@ -183,8 +201,10 @@ def explained_variance_low(process: Process, rule: Rule) -> Findings:
 @check("rl-conservative-penalty-sign")
 @each_trainer
 def conservative_penalty_sign(process: Process, rule: Rule) -> Findings:
+    """The conservative penalty lowers the values of unseen actions."""
     pulls = [pull for pull in process.facts(Pull) if pull.term == "conservative"]
     if not pulls:
         raise Skip("no conservative penalty was seen")
+    rule.examined()
     if all(pull.gradient < 0 and not pull.maximises for pull in pulls):
         yield rule.finding(pulls[0].site, rule.say("lowers", count=len(pulls)))

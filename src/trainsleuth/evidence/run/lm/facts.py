@@ -187,6 +187,8 @@ class Adapter(Fact):
     in_optimizer: int
     learning: int
     state: AdapterState | None
+    checksum: float | None = None
+    """Of some of its weights."""
 
 
 class AdapterUse(Fact):

@@ -16,6 +16,7 @@ import torch
 from ...events import Call, Op
 from ...sensor import Sensor
 from ...tensors import argument, is_plain
+from ..giving_up import give_up
 from .input_repairs import search_inputs
 from .layer_repairs import LayerRepair, layer_repairs
 from .renumbering import find_lost_ids, find_shift, prove_shift
@@ -153,7 +154,8 @@ class Pretrained(Sensor):
         first = self._batches[0].first(1)
         try:
             output = main_output(model(*first.args, **first.kwargs))
-        except Exception:  # It needs its labels, as trl's fused heads do.
+        except Exception as error:  # It needs its labels, as trl's fused heads do.
+            give_up(self.session, "rerun the loaded model", error)
             return None
         if output is None:
             return None

@@ -14,6 +14,7 @@ from torch.utils.data._utils.fetch import _MapDatasetFetcher
 from ...sensor import Sensor
 from ...sites import Site
 from ...tensors import is_plain, tensors_in
+from ..subjects import note_subject
 from .masks import lines_up
 
 _SAMPLES_WATCHED = 8
@@ -60,6 +61,8 @@ class StoredSamples(Sensor):
         )
         samples = (part for index in wanted for part in _stored(dataset, index))
         self._kept = [(part, part.tobytes()) for part in samples if part.size <= _LARGEST_SAMPLE]
+        if self._kept:
+            note_subject(self.session, "stored-samples")
         if id(dataset) in self._changed and not sys.gettrace():
             sys.settrace(self._find_line)
 

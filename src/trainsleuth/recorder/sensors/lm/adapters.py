@@ -14,7 +14,7 @@ import torch
 from ...events import Call, Step
 from ...sensor import Sensor
 from ...sites import Site
-from ...tensors import is_plain, tensors_in, thinned
+from ...tensors import is_plain, stacked, tensors_in, thinned
 
 _ADAPTER = re.compile(r"(?<![a-z])lora(?![a-z])", re.I)
 _TOKEN_ROWS = re.compile("embed|wte|lm_head|trainable_tokens")
@@ -67,6 +67,7 @@ class Adapters(Sensor):
                     in_optimizer=sum(id(p) in stepped for p in adapter.values()),
                     learning=len(adapter.keys() & learning.keys()),
                     state=_state_of(model),
+                    checksum=_checksum(list(adapter.values())),
                 )
 
     def evaluated(self, model: Any) -> None:
@@ -177,6 +178,11 @@ def _state_of(model: Any) -> str | None:
     if any(vars(part).get("_disable_adapters") for part in model.modules()):
         return "disabled"
     return "identity" if 2 * sum(not p.any() for p in factors) >= len(factors) else "applied"
+
+
+def _checksum(parameters: list[Any]) -> Any:
+    readable = [p for p in parameters if is_plain(p)][:_LAYERS_COMPARED]
+    return stacked([thinned(p, 256).abs().sum() for p in readable]).sum() if readable else None
 
 
 def _digest(tensor: Any) -> tuple[Any, ...]:

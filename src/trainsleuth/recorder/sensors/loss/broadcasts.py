@@ -7,6 +7,7 @@ import math
 from ...events import Backward, Op
 from ...flow import REARRANGING, REGRESSION_LOSSES, is_model_made, names, source
 from ...sensor import Sensor
+from ..subjects import note_subject
 
 _COMBINING = REGRESSION_LOSSES | names(
     "add radd sub rsub mul rmul div truediv min max minimum maximum where kl_div eq ne"
@@ -43,6 +44,9 @@ class Broadcasts(Sensor):
         for op, left, right in self._tables:
             if op in backward.ops:
                 self._write(op, left, right, "loss", backward.ops)
+        # Any table of pairs that is not reported may be meant, or may be the fault in other words.
+        if backward.op and not any(map(_spreads_into_pairs, backward.ops)):
+            note_subject(self.session, "loss-by-sample")
 
     def end_of_trace(self) -> None:
         for op, left, right in self._tables:
@@ -90,6 +94,14 @@ class Broadcasts(Sensor):
         accidents = {table for table, _, _ in self._tables}
         history = op.ancestors(lambda earlier: earlier.name in _ELEMENTWISE)
         return op not in self._outer_products and any(earlier in accidents for earlier in history)
+
+
+def _spreads_into_pairs(op: Op) -> bool:
+    """From inputs of n values each, it makes n by n."""
+    sizes = _without_ones(op.shape or ())
+    if len(sizes) != 2 or sizes[0] != sizes[1] or op.parameters or not op.input_shapes:
+        return False
+    return all(math.prod(shape) == sizes[0] for shape in op.input_shapes)
 
 
 def _treats_pairs_alike(op: Op) -> bool:

@@ -116,7 +116,19 @@ def _class_facts(scores: Any, target: Any, kwargs: dict[str, Any]) -> dict[str, 
     if target.is_floating_point():
         return {**facts, "count": target.numel() // target.shape[axis]}
     graded = target != kwargs.get("ignore_index", -100)
-    return {**facts, "count": graded.sum(), "only_label": _only_label(target)}
+    targets = _graded_summary(target, kwargs.get("ignore_index", -100))
+    return {**facts, "count": graded.sum(), "only_label": _only_label(target), "targets": targets}
+
+
+def _graded_summary(target: Any, ignored: int) -> dict[str, Any]:
+    """By weights, as selecting the graded labels would make an accelerator wait."""
+    values = thinned(target, _ELEMENTS_READ)
+    graded = values != ignored
+    count = graded.sum().clamp(min=1)
+    mean = (values * graded).sum() / count
+    low, high = torch.aminmax(torch.where(graded, values, mean))
+    spread = (((values - mean) * graded).square().sum() / count).sqrt()
+    return {"low": low, "high": high, "mean": mean, "spread": spread}
 
 
 def _pair_facts(op: Op, scores: Any, target: Any) -> dict[str, Any]:

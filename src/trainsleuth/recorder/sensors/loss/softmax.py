@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...events import Backward, Op
 from ...flow import LOSSES, REARRANGING, defining_site, names, source
 from ...sensor import Sensor
+from ..subjects import note_subject
 
 _NORMALISING = names("softmax log_softmax")
 _SQUASHED_TWICE = {
@@ -16,6 +17,8 @@ _SQUASHED_TWICE = {
     "sigmoid": names("sigmoid"),
 }
 _SAME_LAYOUT = names("log clamp add div truediv to float clone contiguous squeeze")
+_RESCALING = REARRANGING | names("add sub mul rmul neg mean dropout masked_fill")
+_RAW = names("linear matmul mm bmm einsum log log_softmax cosine_similarity")
 _READING_CLASSES = LOSSES | {"gather"}
 
 
@@ -26,12 +29,16 @@ class Softmaxes(Sensor):
                 self._look_behind(op)
             if op.has_grad and op.name in _NORMALISING:
                 self._look_ahead(op, backward)
+            if op.has_grad and _normalises_classes(op):
+                note_subject(self.session, "class-softmax")
 
     def _look_behind(self, op: Op) -> None:
         earlier = source(op.inputs[0])
         if earlier and earlier.name in ("div", "truediv") and len(earlier.inputs) == 1:
             earlier = source(earlier.inputs[0])  # A temperature.
         if not earlier or earlier.name not in _SQUASHED_TWICE[op.name]:
+            if _reads_logits(op) and _is_raw(source(earlier, _RESCALING)):
+                note_subject(self.session, "raw-scores")
             return
         if op.name == earlier.name == "softmax" and _axis(op) != _axis(earlier):
             return
@@ -67,6 +74,22 @@ class Softmaxes(Sensor):
                 read_by=reader.name,
                 read_at=reader.site,
             )
+
+
+def _reads_logits(op: Op) -> bool:
+    """As the loss does, and unlike attention or a gate inside the model."""
+    return op.name not in ("softmax", "sigmoid") or op.call is None
+
+
+def _is_raw(op: Op | None) -> bool:
+    return op is not None and (bool(op.parameters) or op.name in _RAW)
+
+
+def _normalises_classes(op: Op) -> bool:
+    if op.name == "cross_entropy":
+        return len(op.input_shapes[0]) > 1 and op.input_shapes[0][1] > 1
+    axis = _axis(op) if op.name in _NORMALISING and _reads_logits(op) else None
+    return bool(axis and op.shape and op.shape[axis] > 1)
 
 
 def _axis(op: Op) -> int | None:

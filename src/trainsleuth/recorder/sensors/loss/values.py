@@ -26,6 +26,7 @@ class LossValues(Sensor):
     def every_backward(self, loss: Any) -> None:
         """Reading an accelerator's loss makes it wait, so there only sampled steps count."""
         session = self.session
+        factor = session.sensor(Gradients).take_factor()
         if not (loss.is_cpu or session.sampler.sampling) or loss.numel() != 1:
             return
         site = session.sites.here()
@@ -33,10 +34,10 @@ class LossValues(Sensor):
             return
         if not loss.is_cpu:
             if is_plain(loss) and session.due(("loss", site), dense=200):
-                self._write(site, loss.detach().float().sum())
+                self._write(site, loss.detach().float().sum() / (1 if factor is None else factor))
             return
         window = self._windows.setdefault(site, [0.0, 0])
-        window[0] += loss.item()
+        window[0] += loss.item() / (1 if factor is None else factor.item())
         window[1] += 1
         is_bad = not math.isfinite(window[0]) and session.due(("bad loss", site), dense=3)
         if is_bad or window[1] > session.backwards // 50:

@@ -9,9 +9,11 @@ from ...events import Backward, Op
 from ...flow import REARRANGING, defining_site, names, source
 from ...sensor import Sensor
 from ..inputs.loaders import Loaders
+from ..subjects import newest_optimizer, note_subject
 
 Shape = tuple[int, ...]
 
+_REARRANGING_AXES = names("view reshape transpose permute movedim swapaxes")
 _PRODUCTS = names("matmul bmm baddbmm einsum")
 _SAME_AXES = names("dropout to float type_as contiguous masked_fill")
 _SCALED_AND_MASKED = _SAME_AXES | names("div truediv mul rmul add")
@@ -19,9 +21,11 @@ _SCALED_AND_MASKED = _SAME_AXES | names("div truediv mul rmul add")
 
 class Axes(Sensor):
     def before_backward(self, backward: Backward) -> None:
-        if not self.session.due(("axes", backward.site), dense=2):
+        if not self.session.due(("axes", backward.site, newest_optimizer(self.session)), dense=2):
             return
         for op in backward.ops:
+            if op.name in _REARRANGING_AXES and self._is_users_own(op):
+                note_subject(self.session, "rearranging")
             if op.name in ("view", "reshape"):
                 self._reshaped(op)
             elif op.name == "softmax" and op.has_grad and op.call and isinstance(op.dim, int):
@@ -50,6 +54,8 @@ class Axes(Sensor):
             is_wrong = axis != len(shape) - 1 and any(p.inputs[0] in weights for p in products)
         else:
             is_wrong = shape[axis] == 1 and max(shape[1:]) > 1
+        if axis == len(shape) - 1 or scores.parameters:
+            note_subject(self.session, "attention")
         if is_wrong:
             site = defining_site(self.session, op)
             self.session.write("attention-axis", site=site, shape=shape, axis=axis)
@@ -59,6 +65,7 @@ class Axes(Sensor):
         if len(shape) != 3 or min(shape) == 1:
             return
         for operand, given in zip(op.inputs, op.input_shapes):
+            is_shared = given in (shape[1:], (1, *shape[1:]))
             is_along_first = given == (shape[0], 1, shape[2])
             if is_along_first and _counts_rows(operand) and self._is_batch_first(op, shape):
                 related = source(operand, REARRANGING - {"getitem"})
@@ -68,6 +75,8 @@ class Axes(Sensor):
                     shape=shape,
                     made_at=related and related.site,
                 )
+            elif is_shared or (is_along_first and _counts_rows(operand)):
+                note_subject(self.session, "positions")
 
     def _is_batch_first(self, op: Op, shape: Shape) -> bool:
         later = op.descendants(lambda other: (other.shape or ())[:2] == shape[:2])

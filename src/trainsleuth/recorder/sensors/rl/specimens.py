@@ -13,6 +13,7 @@ from ...environments.audit import Audit, actions_of
 from ...environments.describe import layers_of, places_in
 from ...environments.monitor import Monitor
 from ...session import Session
+from ..giving_up import give_up
 
 _STEPS, _SECONDS = 6_000, 1.5
 _LARGEST_BYTES = 5_000_000
@@ -41,8 +42,8 @@ class Specimens:
             try:  # What cannot be pickled, such as a socket, is not ours to copy.
                 if len(pickle.dumps(vars(layers[-1]))) <= _LARGEST_BYTES:
                     self.kept = copy.deepcopy(single)
-            except Exception:
-                return
+            except Exception as error:
+                give_up(self.session, "copy the environment to audit it", error)
 
     def audit(self, live: Monitor) -> None:
         specimen, self.kept = self.kept, None
@@ -63,5 +64,5 @@ class Specimens:
                 audit.run(_STEPS, _SECONDS)
             else:
                 audit.play_at_random(_STEPS // 2, _SECONDS / 2)
-        except Exception:  # It may refuse actions that its agent would never take.
-            return
+        except Exception as error:  # It may refuse actions that its agent would never take.
+            give_up(self.session, "finish playing a copy of the environment", error)

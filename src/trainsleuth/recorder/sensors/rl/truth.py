@@ -10,6 +10,7 @@ from ...environments.history import CONTINUED, FILLER, History, Transition
 from .states import Keys
 
 _LONGEST_RETURN = 20
+_FEWEST_TELLING_ROWS = 4
 
 
 def look_up(
@@ -38,6 +39,9 @@ def look_up(
 
 def _in_order(fresh: list[Transition], keys: Keys) -> list[Transition] | None:
     """Where states recur, a whole rollout can still be recognised by its order."""
+    # Rows that are nearly all alike, as when observations saturate, would fit any order.
+    if len(keys) - max(Counter(keys).values()) < _FEWEST_TELLING_ROWS:
+        return None
     by_time = sorted(fresh, key=lambda step: step.clock)
     by_lane = sorted(by_time, key=lambda step: step.episode.lane)
     profiles = Counter(step.episode.profile for step in fresh)

@@ -8,6 +8,7 @@ from ...events import Op
 from ...flow import names
 from ...sensor import Sensor
 from ...tensors import is_plain
+from ..subjects import note_subject
 
 
 class Averaging(Sensor):
@@ -25,7 +26,11 @@ class Averaging(Sensor):
         if op.call or op.has_grad or len(args) < 2 or self.session.step == 1:
             return
         left, right, result = (_first(value) for value in (args[0], args[1], result))
-        if not is_plain(left) or not (known := self._multiple(left)):
+        if not is_plain(left):
+            return
+        if not (known := self._multiple(left)):
+            if not op.name.endswith("mul") and is_plain(right) and self._multiple(right):
+                note_subject(self.session, "weight-average")
             return
         target = (left if result is None else result).data_ptr()
         if op.name.endswith("mul"):

@@ -20,13 +20,14 @@ class Gradients(Sensor):
         session = self.session
         self.scaled = False
         """A gradient scaler has multiplied a loss."""
+        self._factor: Any = None
         for owner in (torch.optim.Optimizer, torch.nn.Module):
             session.patch(owner, "zero_grad", functools.partial(self._marking, "zero"))
         for owner in (torch.nn.utils, torch.nn.utils.clip_grad):
             for name in ("clip_grad_norm_", "clip_grad_value_"):
                 session.patch(owner, name, functools.partial(self._marking, "clip"))
         scaler = getattr(torch.amp, "GradScaler", None) or torch.cuda.amp.GradScaler
-        session.before(scaler, "scale", self._scale)
+        session.after(scaler, "scale", self._scale)
         session.before(scaler, "unscale_", functools.partial(self._scaler_did, "unscale"))
         session.before(scaler, "step", functools.partial(self._scaler_did, "scaler-step"))
 
@@ -60,8 +61,15 @@ class Gradients(Sensor):
         total = result.detach() if type(result) is torch.Tensor and not result.dim() else None
         self._write(event, self._norms() if event == "clip" else {}, clipped_norm=total)
 
-    def _scale(self, scaler: Any, *args: Any, **kwargs: Any) -> None:
+    def take_factor(self) -> Any:
+        """What a gradient scaler has multiplied the loss of this backward pass by, or None."""
+        factor, self._factor = self._factor, None
+        return factor
+
+    def _scale(self, _: Any, scaler: Any, *args: Any, **kwargs: Any) -> None:
         self.scaled = scaler.is_enabled()
+        # `get_scale()` would wait for the device.
+        self._factor = getattr(scaler, "_scale", None) if self.scaled else None
 
     def _scaler_did(self, event: str, scaler: Any, *args: Any, **kwargs: Any) -> None:
         if self.session.sampler.sampling and scaler.is_enabled():

@@ -10,12 +10,15 @@ import torch
 
 from ...sensor import Sensor
 
+_MOST_OPTIMIZERS = 64
 _HORIZONS = ("total_steps", "T_max")
 
 
 class Schedule(Sensor):
     def install(self) -> None:
         self._next_note: dict[int, int] = {}
+        self._latest: dict[int, tuple[int, list[Any]]] = {}
+        """The last step of each optimizer, and its rates. It may be gone before the exit."""
         self._schedulers: list[dict[str, Any]] = []
         self._plateau_sites: dict[int, Any] = {}
         self._optimizer_site: Any = None
@@ -29,12 +32,17 @@ class Schedule(Sensor):
 
     def every_step(self, optimizer: Any) -> None:
         info = self.session.inventory.optimizer(optimizer)
+        if info.number in self._latest or len(self._latest) < _MOST_OPTIMIZERS:
+            rates = [group.get("lr") or 0 for group in optimizer.param_groups]
+            self._latest[info.number] = (self.session.step, rates)
         if info.steps >= self._next_note.get(info.number, 2):
             self._next_note[info.number] = info.steps + 1 + info.steps // 8
             self._optimizer_site = self.session.sites.here()
             self._write(optimizer)
 
     def on_exit(self) -> None:
+        for number, (step, rates) in self._latest.items():
+            self.session.write("last-rate", optimizer=number, at=step, rate=max(map(float, rates)))
         for optimizer in self.session.inventory.optimizers():
             self._write(optimizer)
 

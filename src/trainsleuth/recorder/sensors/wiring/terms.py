@@ -9,6 +9,7 @@ from ...events import Backward, Op, Step
 from ...flow import REARRANGING, loses_gradient, names
 from ...inventory import parameters_of
 from ...sensor import Sensor
+from ...tensors import tensors_in
 
 _ADDING = names("add radd sub")
 _SUMMING = _ADDING | names("rsub neg sum mean stack") | REARRANGING
@@ -17,10 +18,22 @@ _MOST_TERMS = 16
 
 
 class Terms(Sensor):
+    ops = _ADDING
+
     def install(self) -> None:
         self._cut_terms: list[tuple[set[int], dict[str, Any]]] = []
         """Those of the last backward pass with a cut behind them, and what they still reach."""
         self._stepped: set[int] = set()
+        self._joined_later: set[Op] = set()
+
+    def on_op(self, op: Op, args: Any, kwargs: dict[str, Any], result: Any) -> None:
+        """A custom `autograd.Function` runs without gradient, and joins the graph afterwards."""
+        for maker, tensor in zip(op.inputs, tensors_in((*args, *kwargs.values()))):
+            if maker and not maker.has_grad and tensor.requires_grad and not maker.grad_enabled:
+                self._joined_later.add(maker)
+
+    def end_of_trace(self) -> None:
+        self._joined_later = set()
 
     def before_step(self, step: Step) -> None:
         self._stepped.update(map(id, step.parameters))
@@ -34,7 +47,7 @@ class Terms(Sensor):
         for _, (total, term) in zip(range(_MOST_TERMS), _terms(backward.op)):
             if term.has_grad:
                 self._note_cut(total, term)
-            elif total.shape in ((), (1,)):
+            elif total.shape in ((), (1,)) and term not in self._joined_later:
                 self._write_constant(total, term, trained)
 
     def _write_constant(self, total: Op, term: Op, trained: set[int]) -> None:

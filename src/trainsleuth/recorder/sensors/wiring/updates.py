@@ -34,6 +34,10 @@ class Updates(Sensor):
             and not parameter.is_complex()
         ]
         self._gradient_norms = stacked([norm(grad) for _, _, grad in self._before])
+        # A gradient scaler leaves it to a fused optimizer to unscale the gradients.
+        factor = getattr(step.optimizer, "grad_scale", None)
+        if self._before and isinstance(factor, torch.Tensor):
+            self._gradient_norms = self._gradient_norms / factor.to(self._gradient_norms.device)
 
     def after_step(self, step: Step) -> None:
         before, self._before = self._before, []
