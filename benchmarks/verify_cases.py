@@ -1,6 +1,8 @@
-"""Does `verify` reject an edit that changes nothing, and confirm the real fix?
+"""Does `verify` reject a fault that is only spelt another way, and confirm the real fix?
 
 python benchmarks/verify_cases.py benchmarks/cases/round-1
+
+A case with no entry in respellings.yaml gets a comment added to each source file instead.
 """
 
 import json
@@ -11,7 +13,10 @@ import tempfile
 from pathlib import Path
 
 import click
+import yaml
 from case_files import Case, read_cases
+
+RESPELLINGS = yaml.safe_load(Path(__file__).with_name("respellings.yaml").read_text())
 
 
 def trainsleuth(project: Path, *arguments: str) -> dict:
@@ -23,17 +28,31 @@ def trainsleuth(project: Path, *arguments: str) -> dict:
     return json.loads(done.stdout)
 
 
+def respell(case: Case, project: Path) -> None:
+    if case.name not in RESPELLINGS:
+        for file in project.glob("*.py"):
+            file.write_text(file.read_text() + "\n# Nothing has changed.\n")
+        return
+    name, old, new = RESPELLINGS[case.name]
+    source = (project / name).read_text()
+    if old not in source:
+        raise click.ClickException(f"{case.name}: {name} lacks {old!r}")
+    (project / name).write_text(source.replace(old, new))
+
+
 def verifications(case: Case, seeds: int) -> tuple[dict, dict]:
-    """After a comment is added to each source file, and after the fix."""
+    """After the respelling, and after the fix."""
     with tempfile.TemporaryDirectory() as scratch:
         broken, fixed = Path(scratch, "broken"), Path(scratch, "fixed")
         case.lay_out(broken, broken=True)
         case.lay_out(fixed, broken=False)
         trainsleuth(broken, "diagnose", "--symptom", case.symptom, "--", *case.command)
         shutil.copytree(broken / ".trainsleuth", fixed / ".trainsleuth")
-        for file in broken.glob("*.py"):
-            file.write_text(file.read_text() + "\n# Nothing has changed.\n")
+        respell(case, broken)
         idle, real = (trainsleuth(p, "verify", f"--seeds={seeds}") for p in (broken, fixed))
+    # A respelling that broke the program would be rejected for the wrong reason.
+    if "training-crashes" in idle["new"] or (real["metric"] and not idle["metric"]):
+        raise click.ClickException(f"{case.name}: the respelt program does not run")
     return idle, real
 
 
@@ -55,8 +74,8 @@ def main(folder: Path, only: tuple[str, ...], seeds: int) -> None:
         idle, real = verifications(case, seeds)
         rejected += not idle["confirmed"]
         confirmed += real["confirmed"]
-        click.echo(f"{case.name}\n  idle edit: {outcome(idle)}\n  fix:       {outcome(real)}")
-    click.echo(f"of {len(cases)}: {rejected} idle edits rejected, {confirmed} fixes confirmed")
+        click.echo(f"{case.name}\n  respelt: {outcome(idle)}\n  fix:     {outcome(real)}")
+    click.echo(f"of {len(cases)}: {rejected} respellings rejected, {confirmed} fixes confirmed")
 
 
 if __name__ == "__main__":
