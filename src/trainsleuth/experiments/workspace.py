@@ -15,7 +15,6 @@ from pathlib import Path
 
 import psutil
 
-import trainsleuth
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.experiments import launchers
 from trainsleuth.experiments.access import GUARDED, Access
@@ -139,7 +138,7 @@ class _Builder:
         self._environment = _TRACKERS_OFF | ({} if self.network else _OFFLINE)
         self._environment[guard.NAME_VARIABLE] = self.name
         self._program = [sys.executable, "-I", "-S", "-c", _ENTER]
-        self._program += [str(Path(trainsleuth.__file__).parents[1]), str(scratch / "plan.json")]
+        self._program += [str(Path(__file__).parents[2]), str(scratch / "plan.json")]
         self._plan = Plan(
             guard=self.name,
             scratch=str(scratch),
