@@ -87,7 +87,7 @@ def watch_program(
     measured = run_checks("run", run, case.catalog)
     point_at_settings(case, measured, run)
     report = conclude(case, [measured])
-    assert run.facts(Failure) == []
+    assert not (failures := [f for f in run.facts(Failure) if not f.withdrew]), failures
     assert not any(process.unreadable for process in run.processes)
     return Result(run, report, output)
 

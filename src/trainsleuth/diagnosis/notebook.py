@@ -35,14 +35,13 @@ class Watch:
         name = new_launch_name()
         self._reader = RecordReader(self._folder, [name])
         # Only here does the host import torch, since it is the user's own process.
-        self._session = importlib.import_module("trainsleuth.recorder.session").Session(
+        self._session = importlib.import_module("trainsleuth.recorder.start").start_session(
             {
                 recorder.FOLDER_VARIABLE: str(self._folder),
                 recorder.LAUNCH_VARIABLE: name,
                 recorder.ROOTS_VARIABLE: str(self._case.root),
             }
         )
-        self._session.start()
         self._session.inventory.adopt_existing()
         self._done = threading.Event()
         self._judge = threading.Thread(target=self._announce_findings, daemon=True)

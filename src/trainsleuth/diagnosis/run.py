@@ -39,7 +39,9 @@ def examine_run(case: Case, run: Run) -> Report:
         if [int(number) for number in re.findall(r"\d+", version)[:2]] < _OLDEST_TORCH
     )
     report.notes += dict.fromkeys(
-        f"The recorder's {failure.part} failed, so a fault may be missed: {failure.error}"
+        f"The recorder withdrew where {failure.error}, so a fault may be missed."
+        if failure.withdrew
+        else f"The recorder's {failure.part} failed, so a fault may be missed: {failure.error}"
         for failure in run.facts(Failure)
     )
     report.notes += dict.fromkeys(

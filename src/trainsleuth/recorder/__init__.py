@@ -34,6 +34,7 @@ def enter_process(environ: Mapping[str, str]) -> None:
 
 def _start_session(environ: Mapping[str, str]) -> None:
     from .session import Session
+    from .start import start_session
 
     if not Session.current:
-        Session(environ).start()
+        start_session(environ)

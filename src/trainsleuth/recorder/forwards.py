@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import contextlib
-import functools
 import sys
-from collections.abc import Iterator
 from threading import get_ident
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 
 from .events import Call
+from .inventory import Inventory
+from .recording import Recording
+from .safety import is_capturing
 from .sampling import Backoff
+from .tape import Tape
 from .tensors import tensors_in
-
-if TYPE_CHECKING:
-    from .session import Session
+from .withdrawal import Withdrawal
 
 # How many operations are followed: in a call, and after one to see what becomes of its output.
 _OPS_IN_CALL = 20_000
@@ -45,10 +44,11 @@ class _Route:
 class Forwards:
     """Replaces `Module.__call__`. Hooks would cost more, and be copied and saved with the model."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
-        self.passing = False
-        """Set inside a call that is not observed, and inside backward."""
+    def __init__(
+        self, session: Recording, tape: Tape, inventory: Inventory, withdrawal: Withdrawal
+    ) -> None:
+        self.session, self.tape, self.inventory = session, tape, inventory
+        self._withdrawal = withdrawal
         self.evaluated = False
         self.models_called: set[int] = set()
         self.wanted_by: set[object] = set()
@@ -62,7 +62,7 @@ class Forwards:
         is_torchs = original is getattr(torch.nn.Module, "_wrapped_call_impl", None)
 
         def __call__(module: Any, /, *args: Any, **kwargs: Any) -> Any:
-            if self.passing and not session.compiles:
+            if session.passing and not session.compiles:
                 # All that torch's own does. In its place, an inner layer costs no extra frame.
                 if is_torchs and module._compiled_call_impl is None:
                     return module._call_impl(*args, **kwargs)
@@ -72,26 +72,21 @@ class Forwards:
                     return original(module, *args, **kwargs)
                 if _is_compiled(module):
                     return self._call_compiled(module, args, kwargs)
-            if self.passing or get_ident() != session.thread:
+            if session.passing or get_ident() != session.thread or is_capturing():
                 return original(module, *args, **kwargs)
             if training_call_listeners and not session.current_call and torch.is_grad_enabled():
-                self._announce_training_call(module, args, kwargs)
+                session.emit("every_training_call", module, args, kwargs)
             route = self._route_to_observe(module)
             if route is not None:
                 return self._observe(module, args, kwargs, route)
-            self.passing = True
+            session.passing = True
             try:
                 return original(module, *args, **kwargs)
             finally:
-                self.passing = False
+                session.passing = False
 
-        self._replacement = __call__
+        self._withdrawal.own_call = __call__
         session.patch(torch.nn.Module, "__call__", lambda _: __call__)
-        session.patch(torch, "compile", self._wrap_compile)
-
-    def _announce_training_call(self, module: Any, args: Any, kwargs: Any) -> None:
-        if not _is_being_transformed():
-            self.session.emit("every_training_call", module, args, kwargs)
 
     def _route_to_observe(self, module: Any) -> int | None:
         session = self.session
@@ -114,12 +109,12 @@ class Forwards:
         if route is None and len(self._routes) < _MOST_ROUTES:
             route = self._routes[key] = _Route(len(self._routes) + 1)
             if len(self.models_called) < _MOST_MODELS:
-                self.models_called.add(session.inventory.model(module))
+                self.models_called.add(self.inventory.model(module))
             session.sampler.notice()
-        if route is not None and self._is_due(route, grad_enabled) and not _is_being_transformed():
+        if route is not None and self._is_due(route, grad_enabled):
             return route.number
-        if session.tape.is_on:
-            session.tape.trace(0)
+        if self.tape.is_on:
+            self.tape.trace(0)
         return None
 
     def _is_due(self, route: _Route, grad_enabled: bool) -> bool:
@@ -129,17 +124,17 @@ class Forwards:
         if not session.sampler.sampling:
             if grad_enabled or not route.backoff.due():
                 return False
-            session.end_trace()
+            self.tape.end()
             return True
         if grad_enabled:
-            return not session.tape.is_full
+            return not self.tape.is_full
         if route.step != session.step:
             route.step, route.calls_in_step = session.step, 0
         route.calls_in_step += 1
         return route.backoff.due() or route.calls_in_step <= _INFERENCE_CALLS_PER_STEP
 
     def _observe(self, module: Any, args: Any, kwargs: Any, route: int, run: Any = None) -> Any:
-        session, tape = self.session, self.session.tape
+        session, tape = self.session, self.tape
         parent, grad_enabled = session.current_call, torch.is_grad_enabled()
         call = Call(module, args, kwargs, parent, session.sites.here(), grad_enabled, route)
         session.emit("before_forward", call)
@@ -163,7 +158,7 @@ class Forwards:
         return output
 
     def _link_output(self, call: Call, untraced: bool) -> None:
-        tape = self.session.tape
+        tape = self.tape
         if untraced:
             tape.bridge(call)
         if not call.parent or not type(call.module).__module__.startswith("torch.nn"):
@@ -173,54 +168,14 @@ class Forwards:
 
     def _call_compiled(self, module: Any, args: Any, kwargs: Any) -> Any:
         def run(module: Any, *args: Any, **kwargs: Any) -> Any:
-            with self.withdrawn():
+            with self._withdrawal.withdrawn():
                 return self._original(module, *args, **kwargs)
 
-        route = None if self.passing else self._route_to_observe(module)
+        route = None if self.session.passing else self._route_to_observe(module)
         if route is None:
             return run(module, *args, **kwargs)
         return self._observe(module, args, kwargs, route, run)
 
-    @contextlib.contextmanager
-    def withdrawn(self) -> Iterator[None]:
-        """Leave torch as it was, so that a compiler sees nothing of the recorder."""
-        tape = self.session.tape
-        ops_left, current = tape.ops_left, torch.nn.Module.__call__
-        tape.trace(0)
-        if current is self._replacement:
-            torch.nn.Module.__call__ = self._original
-        try:
-            yield
-        finally:
-            torch.nn.Module.__call__ = current
-            tape.trace(ops_left)
-
-    def _wrap_compile(self, compile_: Any) -> Any:
-        @functools.wraps(compile_)
-        def compile_outside_recorder(*args: Any, **kwargs: Any) -> Any:
-            self.session.compiles = True
-            compiled = compile_(*args, **kwargs)
-            if isinstance(compiled, torch.nn.Module):
-                return compiled
-            if not args and kwargs.get("model") is None:  # Used as a decorator with options.
-                return self._wrap_compile(compiled)
-
-            @functools.wraps(compiled)
-            def run(*args: Any, **kwargs: Any) -> Any:
-                if torch.compiler.is_compiling():
-                    return compiled(*args, **kwargs)
-                with self.withdrawn():
-                    return compiled(*args, **kwargs)
-
-            return run
-
-        return compile_outside_recorder
-
 
 def _is_compiled(module: Any) -> bool:
     return "_orig_mod" in module._modules or vars(module).get("_compiled_call_impl") is not None
-
-
-def _is_being_transformed() -> bool:
-    """Under `jit.trace` or `vmap`, a measurement would become part of the user's program."""
-    return bool(torch._C._get_tracing_state() or torch._C._are_functorch_transforms_active())

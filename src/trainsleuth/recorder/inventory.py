@@ -7,15 +7,14 @@ import itertools
 import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 
 from .imports import notify_finished
+from .recording import Recording
+from .safety import has_own_kernels
 from .sites import Site, variables
-
-if TYPE_CHECKING:
-    from .session import Session
 
 
 @dataclass(eq=False)
@@ -54,7 +53,7 @@ class OptimizerInfo:
 class Inventory:
     """Keeps nothing alive and sets no attribute, which would end up in the user's checkpoints."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Recording) -> None:
         self.session = session
         self._numbers = itertools.count(1)
         self._modules: dict[int, ModuleInfo] = {}
@@ -207,6 +206,7 @@ class Inventory:
 
     def _optimizer_made(self, _: Any, optimizer: Any, *args: Any, **kwargs: Any) -> None:
         self.optimizer(optimizer).site = self.session.sites.here()
+        self.session.guards_reads |= any(map(has_own_kernels, parameters_of(optimizer)))
         self.session.sampler.notice(new_phase=True)
 
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .events import Backward, Call, Op, Step
-
-if TYPE_CHECKING:
-    from .session import Session
+from .session import Session
 
 
 class Sensor:
@@ -58,6 +56,9 @@ class Sensor:
 
     def every_step(self, optimizer: Any) -> None:
         """After each step, sampled or not, so it must cost next to nothing."""
+
+    def stand_back(self) -> None:
+        """Before a compiler, an exporter or a swap of tensors: drop patches and tensors held."""
 
     def end_of_trace(self) -> None:
         """The ops traced so far are about to be forgotten: write what they showed."""

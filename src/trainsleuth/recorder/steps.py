@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import functools
+import time
 from threading import get_ident
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 from torch.optim.optimizer import (
@@ -13,18 +14,24 @@ from torch.optim.optimizer import (
 )
 
 from .events import Backward, Step
-from .inventory import parameters_of
+from .forwards import Forwards
+from .inventory import Inventory, parameters_of
+from .recording import Recording
+from .safety import has_own_kernels, is_capturing
+from .tape import Tape
 
-if TYPE_CHECKING:
-    from .session import Session
-
+OPS_AFTER_STEP = 400
 # With more backward passes than this and no step, each pass counts as one.
 _LONGEST_ACCUMULATION = 32
 
 
 class Steps:
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(
+        self, session: Recording, tape: Tape, inventory: Inventory, forwards: Forwards
+    ) -> None:
+        self.session, self.tape, self.inventory, self.forwards = session, tape, inventory, forwards
+        self._next_progress = 0.0
+        self._stepped_in_backward = False
         self._since_step = 0
         self._in_backward = False
         self._stepping: list[tuple[Any, Step | None]] = []
@@ -37,27 +44,42 @@ class Steps:
         ):
             self.session.on_stop(handle.remove)
 
+    def report_progress(self, *, ended: bool = False) -> None:
+        session = self.session
+        self._next_progress = time.monotonic() + min(max(0.5, session.seconds / 50), 300)
+        session.write(
+            "progress",
+            backwards=session.backwards,
+            optimizer_steps={info.number: info.steps for info in self.inventory.optimizer_infos()},
+            evaluated=self.forwards.evaluated,
+            models_called=self.forwards.models_called,
+            ended=ended,
+        )
+
     def _wrap_backward(self, original: Any) -> Any:
-        session, forwards = self.session, self.session.forwards
+        session = self.session
 
         @functools.wraps(original)
         def backward(tensors: Any, *args: Any, **kwargs: Any) -> Any:
-            if self._in_backward or forwards.passing:  # Checkpointing calls it from within itself.
+            # Checkpointing calls it from within itself.
+            if self._in_backward or session.passing or session.is_compiling or is_capturing():
                 return original(tensors, *args, **kwargs)
             loss = tensors[0] if isinstance(tensors, (list, tuple)) and tensors else tensors
             event = self._backward_begins(loss) if isinstance(loss, torch.Tensor) else None
-            self._in_backward = forwards.passing = True
-            ops_left, session.tape.ops_left = session.tape.ops_left, 0
+            self._in_backward = session.passing = True
+            ops_left, self.tape.ops_left = self.tape.ops_left, 0
             try:
                 result = original(tensors, *args, **kwargs)
             finally:
-                self._in_backward = forwards.passing = False
-                session.tape.ops_left = ops_left
+                self._in_backward = session.passing = False
+                self.tape.ops_left = ops_left
             if event:
                 session.emit("after_backward", event)
             self._since_step += 1
-            if self._since_step > _LONGEST_ACCUMULATION or not session.inventory.has_optimizer:
-                session.tick()
+            if self._stepped_in_backward:
+                self._advance()
+            elif self._since_step > _LONGEST_ACCUMULATION or not self.inventory.has_optimizer:
+                self._tick()
             return result
 
         return backward
@@ -67,11 +89,12 @@ class Steps:
         session.backwards += 1
         session.thread = get_ident()
         if session.backwards == 1:
-            session.report_progress()
+            self.report_progress()
+        session.guards_reads |= has_own_kernels(loss)
         session.emit("every_backward", loss)
         if not session.sampler.sampling:
             return None
-        event = Backward(loss, session.tape.maker(loss), session.sites.stack())
+        event = Backward(loss, self.tape.maker(loss), session.sites.stack())
         for op in event.ops:
             if op.call:
                 op.call.root.fed_loss = True
@@ -110,8 +133,8 @@ class Steps:
     def _gradients_ready(self, optimizer: Any) -> None:
         session = self.session
         if session.sampler.sampling:
-            session.tape.trace(0)
-            number = session.inventory.optimizer(optimizer).number
+            self.tape.trace(0)
+            number = self.inventory.optimizer(optimizer).number
             step = Step(optimizer, number, session.sites.here(), parameters_of(optimizer))
             self._stepping[0] = (optimizer, step)
             session.emit("before_step", step)
@@ -123,13 +146,31 @@ class Steps:
         _, step = self._stepping.pop()
         if self._stepping:
             return
-        info = session.inventory.optimizer(optimizer)
+        info = self.inventory.optimizer(optimizer)
         info.steps += 1
         if step:
             session.emit("after_step", step)
         session.emit("every_step", optimizer)
-        session.step += 1
-        self._since_step = 0
-        if info.steps == 1 and session.step > 1:
+        if info.steps == 1:
             session.sampler.notice()
-        session.tick()
+        if (
+            self._in_backward
+        ):  # Each parameter has its own optimizer, and together they make a step.
+            self._stepped_in_backward = True
+        else:
+            self._advance()
+
+    def _advance(self) -> None:
+        self.session.step += 1
+        self._since_step, self._stepped_in_backward = 0, False
+        self._tick()
+
+    def _tick(self) -> None:
+        sampler, tape = self.session.sampler, self.tape
+        if tape.ops or sampler.sampling:
+            tape.end()
+        sampler.tick()
+        if sampler.sampling or tape.is_on:
+            tape.trace(OPS_AFTER_STEP if sampler.sampling else 0)
+        if time.monotonic() >= self._next_progress:
+            self.report_progress()

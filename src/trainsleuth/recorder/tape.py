@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
-from torch.overrides import TorchFunctionMode, _get_current_function_mode_stack
+from torch.overrides import TorchFunctionMode, _pop_mode, _push_mode
 
 from .events import Call, Op
+from .recording import Handler, Recording
+from .safety import has_own_kernels, is_capturing
 from .tensors import tensors_in
-
-if TYPE_CHECKING:
-    from .session import Session
 
 _Tensor, _Parameter = torch.Tensor, torch.nn.Parameter
 
@@ -31,12 +30,14 @@ _MOST_OPS = 30_000
 
 
 class Tape(TorchFunctionMode):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Recording) -> None:
         super().__init__()
         self.session = session
         self.ops: list[Op] = []
         self.ops_left = 0
         self.follower: Callable[[str, Any, Any, Any], None] | None = None
+        self.listeners: dict[str, tuple[list[Handler], list[Handler]]] = {}
+        """By the name of an operation: who is told before it, and who after."""
         self._makers: dict[int, tuple[Any, Op]] = {}
         self._names: dict[Any, str] = {}
         self._pushed = self._inside = False
@@ -68,20 +69,28 @@ class Tape(TorchFunctionMode):
         self.ops_left = min(ops, _MOST_OPS - len(self.ops))
         if self._inside or self._pushed == (self.ops_left > 0 or self.follower is not None):
             return
-        stack = _get_current_function_mode_stack()
-        if self._pushed and stack and stack[-1] is self:
-            self.__exit__(None, None, None)
-            self._pushed = False
-        elif not self._pushed and all(type(mode).__name__ == "DeviceContext" for mode in stack):
-            # Any other mode would pop ours in place of itself.
-            self.__enter__()
-            self._pushed = True
+        self._pushed = not self._pushed
+        # A `with` block pops the top mode, whichever it is, so ours goes beneath the program's.
+        # Only the mode of `torch.set_default_device` insists on the very bottom.
+        others = [_pop_mode() for _ in range(torch._C._len_torch_function_stack())]
+        stack = [mode for mode in reversed(others) if mode is not self]
+        if self._pushed:
+            default_device = getattr(torch._GLOBAL_DEVICE_CONTEXT, "device_context", None)
+            stack.insert(int(bool(stack) and stack[0] is default_device), self)
+        for mode in stack:
+            _push_mode(mode)
 
     def bridge(self, call: Call) -> None:
         """Stand one op in for a module call whose inside was not traced."""
         inputs = (*tensors_in((call.args, call.kwargs)), *call.module.parameters())
         if op := self._add("module", inputs, {}, tensors_in(call.output)):
             op.call, op.grad_enabled = call, call.grad_enabled
+
+    def end(self) -> None:
+        """Let the sensors write what the trace showed, and forget it."""
+        self.session.emit("end_of_trace")
+        self.clear()
+        self.session.notify([self.session.record.flush])
 
     def clear(self) -> None:
         self.session.sampler.ops_traced += len(self.ops)
@@ -91,30 +100,34 @@ class Tape(TorchFunctionMode):
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
+        if self.session.is_compiling:
+            return func(*args, **kwargs)
         was_inside, self._inside = self._inside, True
         try:
-            if self.ops_left <= 0 and not self.follower:
+            if (self.ops_left <= 0 and not self.follower) or is_capturing():
                 return func(*args, **kwargs)
             name = self._name_of(func)
-            listeners = self.session.op_listeners.get(name) if self.ops_left > 0 else None
+            listeners = self.listeners.get(name) if self.ops_left > 0 else None
             if listeners:
                 self.session.notify(listeners[0], name, args, kwargs)
             result = func(*args, **kwargs)
-            if self.follower:
-                self.follower(name, args, kwargs, result)
-            if self.ops_left <= 0:
-                return result
-            try:
-                op = self._add(name, args, kwargs, result)
-            except Exception as error:
-                self.ops_left = 0
-                self.session.note_failure("tape", error)
-                return result
+            with torch._C.DisableTorchFunction():  # A subclass would see us ask for shapes.
+                op = self._note(name, args, kwargs, result)
             if op and listeners:
                 self.session.notify(listeners[1], op, args, kwargs, result)
             return result
         finally:
             self._inside = was_inside
+
+    def _note(self, name: str, args: Any, kwargs: dict[str, Any], result: Any) -> Op | None:
+        if self.follower:
+            self.follower(name, args, kwargs, result)
+        try:
+            return self._add(name, args, kwargs, result) if self.ops_left > 0 else None
+        except Exception as error:
+            self.ops_left = 0
+            self.session.note_failure("tape", error)
+            return None
 
     def _name_of(self, func: Any) -> str:
         name: str = getattr(func, "__name__", "")
@@ -138,6 +151,7 @@ class Tape(TorchFunctionMode):
         inputs = [] if name in _SHAPED_LIKE else _flat_tensors((*args, *kwargs.values()))
         if name in _FIRST_ARGUMENT_ONLY:
             del inputs[1:]
+        self.session.guards_reads |= any(map(has_own_kernels, (*inputs, *outputs)))
         op = Op()
         op.name, op.site, op.call = name, self.session.sites.here(), self.session.current_call
         op.shape = _shape(outputs[0]) if outputs else None
@@ -154,7 +168,7 @@ class Tape(TorchFunctionMode):
             if parent:
                 parent.children.append(op)
         for tensor in outputs:
-            if not isinstance(tensor, _Parameter):  # A weak reference stops `swap_tensors`.
+            if not isinstance(tensor, _Parameter):
                 self._makers[id(tensor)] = (weakref.ref(tensor), op)
         self.ops.append(op)
         self.ops_left -= 1

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
+from .safety import is_freed
+
 if TYPE_CHECKING:
     from typing import TypeGuard
 
@@ -29,12 +31,14 @@ def tensors_in(value: Any) -> list[Any]:
 
 
 def is_plain(value: Any) -> TypeGuard[Any]:
-    """Whether its values can be read here, with no collective and no special kernel."""
+    """Whether its values can be read here, from live memory and with no special kernel."""
     return (
         type(value) in (torch.Tensor, torch.nn.Parameter)
         and value.layout == torch.strided
         and not (value.is_meta or value.is_nested or value.is_quantized or value.is_complex())
         and value.numel() > 0
+        and torch._C._has_storage(value)
+        and not is_freed(value)
     )
 
 

@@ -27,10 +27,31 @@ def _weights(process: Process) -> dict[tuple[int, str], float]:
     }
 
 
+def _batches_shared(ranks: dict[int, Process]) -> int | None:
+    """How many first batches all ranks have in common: 0 if they differ, None if unseen."""
+    rows = [facts[-1] for process in ranks.values() if (facts := process.facts(TrainingRows))]
+    if len(rows) < len(ranks):
+        return None
+    count = min(len(fact.first_batches) for fact in rows)
+    return count if len({tuple(fact.first_batches[:count]) for fact in rows}) == 1 else 0
+
+
+def _replicas(run: Run) -> dict[int, Process]:
+    """Under tensor parallelism, ranks rightly hold other weights and see the same batches."""
+    ranks = _ranks(run)
+    weights = [_weights(process) for process in ranks.values()]
+    first = min((step for step, _ in weights[0]), default=0)
+    starts = {frozenset(item for item in own.items() if item[0][0] == first) for own in weights}
+    is_split_by_hand = len(starts) > 1 and _batches_shared(ranks)
+    if is_split_by_hand or any(fact.splits_layers for fact in run.facts(Rank)):
+        raise Skip("the ranks hold parts of one model")
+    return ranks
+
+
 @check("replicas-drift")
 def replicas_drift(run: Run, rule: Rule) -> Findings:
     """Every rank holds the same weights."""
-    (first, lead), *others = _ranks(run).items()
+    (first, lead), *others = _replicas(run).items()
     own = _weights(lead)
     for rank, process in others:
         theirs = _weights(process)
@@ -55,16 +76,14 @@ def replicas_drift(run: Run, rule: Rule) -> Findings:
 @check("ranks-share-data")
 def ranks_share_data(run: Run, rule: Rule) -> Findings:
     """Ranks see different batches."""
-    ranks = _ranks(run)
-    rows = [facts[-1] for process in ranks.values() if (facts := process.facts(TrainingRows))]
-    if len(rows) < len(ranks):
+    ranks = _replicas(run)
+    if (count := _batches_shared(ranks)) is None:
         raise Skip("too few batches were seen")
-    count = min(len(fact.first_batches) for fact in rows)
-    rule.examined(count)
-    if len({tuple(fact.first_batches[:count]) for fact in rows}) == 1:
+    rule.examined()
+    if count:
         loaders = [loader.made_at for loader in next(iter(ranks.values())).facts(Loader)]
         evidence = rule.say("seen", batches=count, ranks=len(ranks))
-        yield rule.finding(loaders[0] if loaders else rows[0].site, evidence)
+        yield rule.finding(loaders[0] if loaders else run.facts(TrainingRows)[0].site, evidence)
 
 
 @check("sampler-never-reshuffled")

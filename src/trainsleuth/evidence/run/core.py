@@ -57,6 +57,8 @@ class Failure(Fact):
     kind = "failure"
     part: str
     error: str
+    withdrew: bool = False
+    """It chose not to look, since that could have harmed the run."""
 
 
 class GaveUp(Fact):

@@ -8,6 +8,8 @@ class Rank(Fact):
 
     kind = "rank"
     rank: int
+    splits_layers: bool = False
+    """A layer computed with only this rank's shard of its weight."""
 
 
 class SamplerPass(Fact):

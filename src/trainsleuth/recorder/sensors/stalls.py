@@ -19,15 +19,23 @@ _PAUSE_SECONDS = 5.0
 class Stalls(Sensor):
     """A rank that waits in a collective runs no Python, so another thread has to look."""
 
+    ops = ("linear", "embedding")
+
     def install(self) -> None:
+        self._splits_layers = False
         self._thread: threading.Thread | None = None
+
+    def on_op(self, op: Any, args: Any, kwargs: Any, result: Any) -> None:
+        # FSDP gathers a whole weight for its use. Tensor parallelism computes with the shard.
+        self._splits_layers |= len(args) > 1 and hasattr(args[1], "placements")
 
     def before_backward(self, backward: Any) -> None:
         if not self._thread and torch.distributed.is_available():
             if torch.distributed.is_initialized():
                 self._thread = threading.Thread(target=self._keep_watch, daemon=True)
                 self._thread.start()
-                self.session.write("rank", rank=torch.distributed.get_rank())
+                rank = torch.distributed.get_rank()
+                self.session.write("rank", rank=rank, splits_layers=self._splits_layers)
 
     def _keep_watch(self) -> None:
         session, seen, since = self.session, None, 0.0

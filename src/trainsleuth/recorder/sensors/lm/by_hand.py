@@ -68,7 +68,7 @@ class SamplingLoops(Sensor):
             self._draws.fact["step_site"] = seen.call.site
             self._predict(self._draws, _last_column(logits), logits)
             if len(self.session.tape.ops) > _MOST_OPS_KEPT and not seen.call.grad_enabled:
-                self.session.end_trace()  # Leave room for what is learned from it.
+                self.session.tape.end()  # Leave room for what is learned from it.
             return True
         self._close()
         previous, self._prompt = self._prompt, None
@@ -143,7 +143,7 @@ class SamplingLoops(Sensor):
         draws.predicted(last_column)
         if output is not None and output.requires_grad:  # Scored as it is sampled.
             grade = functools.partial(_grade, draws, len(draws.tokens))
-            output.register_hook(functools.partial(self.session.notify, [grade]))
+            self.session.on_gradient(output, grade)
             draws.awaits_gradient = True
 
     def _is_next(self, ids: Any, route: int) -> bool:

@@ -150,7 +150,7 @@ class Credit(Sensor):
         fact["largest"] = distance.nan_to_num(0.0).max()
         self._ratios.append(fact)
         handler = functools.partial(_weigh_ratio, fact, distance)
-        args[0].register_hook(functools.partial(self.session.notify, [handler]))
+        self.session.on_gradient(args[0], handler)
 
 
 def _weigh_ratio(fact: dict[str, Any], distance: Any, gradient: Any) -> None:

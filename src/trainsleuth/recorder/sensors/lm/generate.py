@@ -136,4 +136,4 @@ class Generate(Sensor):
         rollouts.remember(model, draws, completions)
         session.write("lm_rollout", **{**draws.finished(), "completions": completions.clone()})
         if len(session.tape.ops) > self._ops_before:  # Leave room for what is learned from it.
-            session.end_trace()
+            session.tape.end()

@@ -144,7 +144,7 @@ class Padding(Sensor):
     def _weigh_padding(self, batch: _Batch, tensor: Any) -> None:
         if is_plain(tensor) and tensor.requires_grad and tensor.shape[:-1] == batch.ids.shape:
             handler = functools.partial(_weigh, batch.fact, batch.padding)
-            tensor.register_hook(functools.partial(self.session.notify, [handler]))
+            self.session.on_gradient(tensor, handler)
 
 
 def _at_the_edges(padding: Any) -> Any:

@@ -178,9 +178,7 @@ class Passes(Sensor):
 
     def _on_gradient(self, tensor: Any, handler: Any) -> None:
         if tensor.requires_grad:
-            self._hooks.append(
-                tensor.register_hook(functools.partial(self.session.notify, [handler]))
-            )
+            self._hooks.append(self.session.on_gradient(tensor, handler))
 
 
 def _loss_site(backward: Backward) -> Any:

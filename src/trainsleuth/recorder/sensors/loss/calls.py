@@ -81,7 +81,7 @@ class LossCalls(Sensor):
         if balance := _balance(op, target, kwargs):
             fact.update(balance, weighted_at=defining_site(session, op))
         if op.has_grad:
-            result.register_hook(lambda grad: fact.update(weight=grad.detach().float().mean()))
+            session.on_gradient(result, lambda grad: fact.update(weight=grad.float().mean()))
         self._pending[op] = fact
 
     def after_backward(self, backward: Backward) -> None:

@@ -18,7 +18,7 @@ from ...events import Backward
 from ...flow import names
 from ...sensor import Sensor
 from ...sites import Site
-from ...tensors import is_plain
+from ...tensors import is_plain, local_part
 
 # Finite in the forward pass at the edge of their domain, where the derivative is not.
 _STEEP = names("sqrt rsqrt pow log log2 log10 log1p acos asin atanh arccos std div truediv")
@@ -77,7 +77,7 @@ class NonFinite(Sensor):
             self._examine(loss, self.session.backwards < _HOOKED_STEPS[self.session.disposable])
 
     def _examine(self, loss: Any, hook: bool) -> None:
-        is_finite = loss.numel() != 1 or math.isfinite(loss.item())
+        is_finite = loss.numel() != 1 or math.isfinite(local_part(loss).item())
         if is_finite and not hook:
             return
         layout = self._layouts.get(self.session.sites.here())

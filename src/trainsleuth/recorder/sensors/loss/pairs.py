@@ -38,7 +38,7 @@ class Pairs(Sensor):
         elif result.numel() >= _FEWEST_PAIRS and _is_of_pairs(op):
             sign = -1 if op.name == "cosine_similarity" else 1
             seen = self._seen[op] = {"distances": sign * result.detach().flatten()}
-            result.register_hook(functools.partial(_keep_pulls, seen, sign))
+            self.session.on_gradient(result, functools.partial(_keep_pulls, seen, sign))
 
     def after_backward(self, backward: Backward) -> None:
         for op, seen in self._seen.items():

@@ -82,7 +82,7 @@ class Tokens(Sensor):
         stack = self.session.sites.stack(4)
         loss = Graded(op, target.clone(), op.input_shapes[0][1], graded, self.session.step, stack)
         if result.dim():  # The user may mask the unreduced losses, which only the gradient shows.
-            result.register_hook(lambda grad: setattr(loss, "graded", graded & (grad != 0)))
+            self.session.on_gradient(result, lambda g: setattr(loss, "graded", graded & (g != 0)))
         self._graded.append(loss)
 
     def after_backward(self, backward: Backward) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...events import Backward
 from ...sensor import Sensor
-from ...tensors import is_plain
+from ...tensors import is_plain, local_part
 from ..wiring.gradients import Gradients
 
 _MOST_SITES = 16
@@ -25,7 +25,7 @@ class LossValues(Sensor):
 
     def every_backward(self, loss: Any) -> None:
         """Reading an accelerator's loss makes it wait, so there only sampled steps count."""
-        session = self.session
+        session, loss = self.session, local_part(loss)
         factor = session.sensor(Gradients).take_factor()
         if not (loss.is_cpu or session.sampler.sampling) or loss.numel() != 1:
             return

@@ -25,8 +25,9 @@ _NOISE = frozenset({"dropout", "dropout1d", "dropout2d", "alpha_dropout"})
 class Lesson:
     """Made before the backward pass, and read once the gradients have flowed."""
 
-    def __init__(self, loss: Node, history: History, critics: set[int]) -> None:
+    def __init__(self, loss: Node, history: History, critics: set[int], on_gradient: Any) -> None:
         """`critics` holds the last weights of the networks that were seen to value an action."""
+        self._on_gradient = on_gradient
         self.history, self._states = history, States(history)
         self.nodes = [node for node in loss.ancestors(lambda n: n.has_grad) if node.has_grad]
         self.terms = sorted(policy.policy_terms(self.nodes), key=lambda term: term.node.number)
@@ -136,7 +137,7 @@ class Lesson:
             self._gradients[node] = gradient.detach().float().cpu().numpy().ravel().copy()
 
         if node.tensor is not None and node.tensor.requires_grad:
-            self._hooks.append(node.tensor.register_hook(keep))
+            self._hooks.append(self._on_gradient(node.tensor, keep))
 
     def _values(self) -> Iterator[tuple[Keys | None, dict[str, Any]]]:
         pieces = []

@@ -62,7 +62,6 @@ class Reinforcement(Sensor):
         for module, name in _FAMILIES:
             session.when_imported(module, lambda m, n=name: self._taps.tap_family(getattr(m, n)))  # type: ignore[misc]
         session.after(torch.optim.Optimizer, "__init__", self._optimizer_made)
-        session.before(torch, "compile", lambda *_, **__: self._spy(False))
         session.on_stop(self._taps.remove)
         session.on_stop(lambda: self._spy(False))
         os.register_at_fork(before=self._find_environments, after_in_child=self._forked)
@@ -89,6 +88,9 @@ class Reinforcement(Sensor):
             self.updates.on_optimizer_step(optimizer)
             self._armed = self.updates.wanted
             self._spy(True)
+
+    def stand_back(self) -> None:
+        self._spy(False)
 
     def on_exit(self) -> None:
         self.updates.write_lesson()
@@ -221,8 +223,6 @@ class Reinforcement(Sensor):
         return output
 
     def _network_called(self, module: Any, inputs: Any, grad_enabled: bool) -> None:
-        if torch._C._get_tracing_state() or torch._C._are_functorch_transforms_active():
-            return self.updates.stop()
         updates = self.updates
         updates.entered_without_grad = not grad_enabled
         if self._watching and self.monitor.has_streams:

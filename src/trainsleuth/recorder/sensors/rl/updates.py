@@ -79,7 +79,7 @@ class Updates:
         if node is None:
             return self.stop()
         self._paused = True
-        self._lesson = lesson = Lesson(node, self.history, self._critics)
+        self._lesson = lesson = Lesson(node, self.history, self._critics, self.session.on_gradient)
         self.bootstraps |= any(regression.future for regression in lesson.regressions)
         if lesson.terms or lesson.regressions:
             oldest = min(n.number for n in lesson.nodes if n.name != "parameter")
