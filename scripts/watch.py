@@ -1,5 +1,6 @@
 """python scripts/watch.py --stop-on-error -- python train.py"""
 
+import contextlib
 import sys
 from pathlib import Path
 
@@ -26,8 +27,11 @@ def main(record: Path | None, stop_on_error: bool, user_command: list[str]) -> t
     console = Console(stderr=True, highlight=False)
 
     def announce(finding: Finding) -> None:
-        console.print()
-        print_finding(finding, console)
+        with console.capture() as text:
+            console.print()
+            print_finding(finding, console)
+        with contextlib.suppress(OSError):  # Rich would exit if the reader had gone.
+            print(text.get(), end="", file=sys.stderr, flush=True)
 
     return watch(
         Case.open(Path.cwd()),

@@ -112,8 +112,8 @@ def test_watch_passes_on_signals_and_the_exit_status(project):
 def test_a_signal_that_comes_as_the_command_starts_is_passed_on(project, monkeypatch):
     start_command = Launch._start
 
-    def signalled_at_once(launch):
-        process = start_command(launch)
+    def signalled_at_once(launch, channels):
+        process = start_command(launch, channels)
         signal.raise_signal(signal.SIGUSR1)
         return process
 
@@ -122,8 +122,8 @@ def test_a_signal_that_comes_as_the_command_starts_is_passed_on(project, monkeyp
     assert run.ending.status == 128 + signal.SIGUSR1
 
 
-@pytest.mark.parametrize("command", [["watch"], ["diagnose", "--in-place"]])
-def test_nothing_outlives_a_killed_parent(project, command):
+@pytest.mark.parametrize("command", [["diagnose"], ["diagnose", "--in-place"]])
+def test_no_trial_outlives_a_killed_parent(project, command):
     with start(project, *command, "--", PYTHON, "-c", STRAY_CHILD + "child.wait()") as process:
         pid = int(read_until(process, "child").split()[1])
         process.kill()

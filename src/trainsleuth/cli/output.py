@@ -1,6 +1,11 @@
 """The output options of every command that returns a report."""
 
+import contextlib
 import functools
+import os
+import resource
+import signal
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -50,16 +55,33 @@ def reporting(function: Callable[..., Report | tuple[Report, int]]) -> Callable[
         click.get_current_context().meta["stdout_is_document"] = as_json or as_markdown
         result = function(**arguments)
         report, status = result if isinstance(result, tuple) else (result, result.exit_status)
-        if as_json:
-            click.echo(report.to_json())
-        elif as_markdown:
-            click.echo(render_markdown(report), nl=False)
-        else:
-            print_report(report, Console(highlight=False))
+        # A reader that has gone must not change the exit status. Rich answers it by exiting.
+        with contextlib.suppress(BrokenPipeError, SystemExit):
+            if as_json:
+                click.echo(report.to_json())
+            elif as_markdown:
+                click.echo(render_markdown(report), nl=False)
+            else:
+                print_report(report, Console(highlight=False))
         _write_pictures(report, html_file, plot_file)
-        raise SystemExit(status)
+        _exit(status)
 
     return wrapper
+
+
+def _exit(status: int) -> None:
+    """A negative status is the signal that killed a watched job, and we die of it too."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and then end with status 120.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    if status < 0:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # Ours would replace the job's core file.
+        if -status != signal.SIGKILL:
+            signal.signal(-status, signal.SIG_DFL)
+        signal.raise_signal(-status)
+    raise SystemExit(status)
 
 
 def _write_pictures(report: Report, html_file: Path | None, plot_file: Path | None) -> None:

@@ -15,7 +15,8 @@ from trainsleuth.diagnosis.run import Paced, examine_ended_run, examine_run
 from trainsleuth.diagnosis.scan import examine_code
 from trainsleuth.diagnosis.vitals import vital_signs
 from trainsleuth.evidence.run.lm.kind import kind_of
-from trainsleuth.experiments.launch import Launch, require_followable
+from trainsleuth.experiments.launch import BOOT_FOLDER, Launch, require_followable
+from trainsleuth.experiments.launchers import keeping_in_env, place_that_sets_path
 from trainsleuth.report import Finding, Report
 from trainsleuth.settings import state_folder
 
@@ -31,10 +32,11 @@ def watch(
     stop_on_error: bool = False,
     stdout: TextIO = sys.stdout,
 ) -> tuple[Report, int]:
-    """Returns the report, and the exit status to pass on."""
+    """Returns the report, and the exit status to pass on, or minus the signal to die of."""
     require_followable(command)
     record = record or default_record_folder(case.root)
     record.mkdir(0o700, parents=True, exist_ok=True)
+    command = keeping_in_env(BOOT_FOLDER, command)
     launch = Launch(command, Path.cwd(), record, [case.root], stdout=stdout, stderr=sys.stderr)
     interim = _Interim(case, launch)
     judge = Paced(interim)
@@ -49,13 +51,27 @@ def watch(
         error = next((finding for finding in alarms if finding.severity == "error"), None)
         return f"--stop-on-error met {error.id}" if error and stop_on_error else None
 
-    run = launch.complete(supervise)
     kept = Report(notes=[f"The record is in {record}."])
-    parts = examine_ended_run(case, run, case.root, launch.started_at)
-    report = conclude(case, [*parts, interim.code, kept], run.executed_files)
-    report.tables += vital_signs(run)
+    try:
+        run = launch.complete(supervise)
+        parts = examine_ended_run(case, run, case.root, launch.started_at)
+        report = conclude(case, [*parts, interim.code, kept], run.executed_files)
+        report.tables += vital_signs(run)
+    except Exception as error:
+        if launch.returncode is None:
+            raise
+        kept.notes.append(f"Not judged, because trainsleuth failed: {error!r}")
+        return kept, launch.returncode
+    if launch.failure:
+        report.notes.append(f"Judged only at the end, as trainsleuth failed: {launch.failure!r}")
+    if not run.processes and (place := place_that_sets_path(case.root, Path.cwd(), command)):
+        report.notes.append(
+            f"Nothing was recorded, and {place} replaces PYTHONPATH, by which the recorder enters "
+            'Python. Write PYTHONPATH="yours:$PYTHONPATH" there, or put `trainsleuth watch --` '
+            "before its `python`."
+        )
     assert run.ending
-    return report, 1 if run.ending.stopped else run.ending.status or report.exit_status
+    return report, 1 if run.ending.stopped else launch.returncode or report.exit_status
 
 
 class _Interim:

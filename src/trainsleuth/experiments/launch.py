@@ -19,20 +19,14 @@ from trainsleuth.evidence.run import RecordReader, Run
 from trainsleuth.evidence.run.core import Ending
 from trainsleuth.evidence.run.reader import ending_file, output_file
 from trainsleuth.experiments import reaper
+from trainsleuth.experiments.job import real_job
 from trainsleuth.experiments.relay import Relay
+from trainsleuth.experiments.signals import ENDING_SIGNALS, handling
 from trainsleuth.recorder.redaction import redact
 from trainsleuth.settings import write_private
 
 BOOT_FOLDER = Path(recorder.__file__).parent / "boot"
 _OUT_OF_REACH = {"sbatch", "qsub", "bsub", "docker", "podman", "ssh", "kubectl"}
-_FORWARDED = (
-    signal.SIGINT,
-    signal.SIGTERM,
-    signal.SIGHUP,
-    signal.SIGQUIT,
-    signal.SIGUSR1,
-    signal.SIGUSR2,
-)
 _POLL_SECONDS = 0.5
 _GRACE_SECONDS = 30
 INTERRUPTED = "it was interrupted"
@@ -80,6 +74,10 @@ class Launch:
         self._reader = RecordReader(self.record, [self.name])
         self._relay = Relay()
         self._stopped: str | None = None
+        self.returncode: int | None = None
+        """Once the command has ended: its exit status, or minus the signal that killed it."""
+        self.failure: Exception | None = None
+        """What went wrong while a real job was followed. The job went on regardless."""
 
     @property
     def run(self) -> Run:
@@ -104,26 +102,40 @@ class Launch:
 
     def complete(self, supervise: Callable[["Launch"], str | None]) -> Run:
         """Run until the command ends, or until `supervise` returns a reason to stop it."""
-        with reaper.reaped_if_we_die(self.name):
-            with self._started_and_signalled() as process:
-                waiter = threading.Thread(target=process.wait, daemon=True)
-                waiter.start()
-                while not self._stopped and _still_runs(waiter, _POLL_SECONDS):
-                    self._catch_up()
-                    self._stopped = self._stopped or supervise(self)
-                idle_seconds = self.idle_seconds
-                if self._stopped:
-                    self._stop(process, waiter)
-            if self._stopped or self.disposable:
-                reaper.kill_all(self.name)
+        shown = (self.stdout, self.stderr)
+        with (
+            self._trial()
+            if self.disposable
+            else real_job(self._start, shown, self._relay) as process
+        ):
+            waiter = threading.Thread(target=process.wait, daemon=True)
+            waiter.start()
+            while not self._stopped and _still_runs(waiter, _POLL_SECONDS):
+                self._look(supervise)
+            idle_seconds = self.idle_seconds
+            if self._stopped:
+                self._stop(process, waiter)
+        self.returncode = status = process.wait()
         self._relay.drain()
         self._catch_up()
-        status = process.wait()
         self._keep_ending(status if status >= 0 else 128 - status, idle_seconds)
         return self.run
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        environment = {"PYTHONUNBUFFERED": "1", **os.environ, **self.environment}
+    def _look(self, supervise: Callable[["Launch"], str | None]) -> None:
+        if self.failure:
+            return
+        try:
+            self._catch_up()
+            self._stopped = self._stopped or supervise(self)
+        except Exception as error:
+            if self.disposable:
+                raise
+            self.failure = error
+
+    def _start(self, channels: list[int]) -> subprocess.Popen[bytes]:
+        # A real job keeps its own buffering, which decides when it meets a closed pipe.
+        unbuffered = {"PYTHONUNBUFFERED": "1"} if self.disposable else {}
+        environment = {**unbuffered, **os.environ, **self.environment}
         path = (str(BOOT_FOLDER), environment.get("PYTHONPATH"))
         environment |= {
             "PYTHONPATH": os.pathsep.join(filter(None, path)),
@@ -132,7 +144,6 @@ class Launch:
             recorder.ROOTS_VARIABLE: os.pathsep.join(map(str, self.roots)),
             recorder.DISPOSABLE_VARIABLE: "1" if self.disposable else "",
         }
-        channels = [self._relay.channel(shown) for shown in (self.stdout, self.stderr)]
         try:
             return subprocess.Popen(
                 self.command,
@@ -141,13 +152,14 @@ class Launch:
                 stdin=subprocess.DEVNULL if self.disposable else None,
                 stdout=channels[0],
                 stderr=channels[1],
-                start_new_session=True,
+                close_fds=self.disposable,
+                start_new_session=self.disposable,
             )
         except OSError as error:
             problem = "no such command" if isinstance(error, FileNotFoundError) else error.strerror
             raise TrainsleuthError(f"{shlex.quote(self.command[0])}: {problem}") from error
         finally:
-            for channel in channels:
+            for channel in set(channels):
                 os.close(channel)
 
     def _catch_up(self) -> None:
@@ -159,39 +171,33 @@ class Launch:
     def _stop(self, process: subprocess.Popen[bytes], waiter: threading.Thread) -> None:
         # The traceback that our own interrupt causes is no evidence.
         self._relay.muted = self.disposable
-        _signal_group(process, signal.SIGINT)
-        if _still_runs(waiter, _GRACE_SECONDS if self.run.trainers else 3):
-            reaper.kill_all(self.name, grace_seconds=3)
-            _signal_group(process, signal.SIGKILL)
+        self._signal(process, signal.SIGINT)
+        is_stuck = _still_runs(waiter, _GRACE_SECONDS if self.run.trainers else 3)
+        reaper.kill_all(self.name, grace_seconds=3 * is_stuck)
+        self._signal(process, signal.SIGKILL)
+
+    def _signal(self, process: subprocess.Popen[bytes], signum: int) -> None:
+        """As a terminal would: workers that left the command's group are its own to tell."""
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            if self.disposable:
+                os.killpg(process.pid, signum)
+            else:  # The group of a real job also holds us, and whatever we are piped to.
+                reaper.signal_group_within(self.name, process.pid, signum)
 
     @contextlib.contextmanager
-    def _started_and_signalled(self) -> Iterator[subprocess.Popen[bytes]]:
+    def _trial(self) -> Iterator[subprocess.Popen[bytes]]:
         """The handlers come first, or a signal just after the start would kill us instead."""
         process: subprocess.Popen[bytes] | None = None
-        early: list[int] = []
 
-        def handle(signum: int, _: object) -> None:
-            if process is None:
-                early.append(signum)
-            elif not self.disposable:
-                _signal_group(process, signum)
-            elif self._stopped:
-                _signal_group(process, signal.SIGKILL)
-            else:
-                self._stopped = INTERRUPTED
+        def interrupt(_: int) -> None:
+            if self._stopped and process:
+                self._signal(process, signal.SIGKILL)
+            self._stopped = self._stopped or INTERRUPTED
 
-        is_main = threading.current_thread() is threading.main_thread()
-        # Under nohup a hang-up is ignored, and must stay so.
-        wanted = [s for s in _FORWARDED if is_main and signal.getsignal(s) != signal.SIG_IGN]
-        previous = {signum: signal.signal(signum, handle) for signum in wanted}
-        try:
-            process = self._start()
-            for signum in early:
-                handle(signum, None)
+        with reaper.reaped_if_we_die(self.name), handling(ENDING_SIGNALS, interrupt):
+            process = self._start([self._relay.channel(s) for s in (self.stdout, self.stderr)])
             yield process
-        finally:
-            for signum, handler in previous.items():
-                signal.signal(signum, handler)
+            reaper.kill_all(self.name)
 
     def _keep_ending(self, status: int, idle_seconds: float) -> None:
         self.run.output = redact(self.output)
@@ -207,8 +213,3 @@ class Launch:
 def _still_runs(waiter: threading.Thread, after_seconds: float) -> bool:
     waiter.join(after_seconds)
     return waiter.is_alive()
-
-
-def _signal_group(process: subprocess.Popen[bytes], signum: int) -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signum)

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from trainsleuth.experiments.project_files import files_under
@@ -47,6 +47,34 @@ def edited_launchers(boot: Path, root: Path, named: Iterable[Path]) -> dict[Path
                     if not is_script and (kept := keeping(boot, text)) != text:
                         edited[file.resolve()] = os.fsencode(kept)
     return edited
+
+
+def keeping_in_env(boot: Path, command: Sequence[str]) -> list[str]:
+    """`env PYTHONPATH=src python` is the one spelling that can be mended outside a script."""
+    program, *words = command
+    if os.path.basename(program) == "env":
+        for index, word in enumerate(itertools.takewhile(lambda word: "=" in word, words)):
+            name, _, value = word.partition("=")
+            if name == "PYTHONPATH":
+                words[index] = f"{name}={os.pathsep.join(filter(None, (str(boot), value)))}"
+    return [program, *words]
+
+
+def place_that_sets_path(root: Path, cwd: Path, command: Sequence[str]) -> str | None:
+    """The command or a launcher, where it gives PYTHONPATH a value that drops the earlier one."""
+    if not _is_python(command[0]) and os.path.basename(command[0]) != "env":
+        if any(map(_drops_path, command)):
+            return "the command"
+    for file in edited_launchers(Path("boot"), root, [cwd / word for word in command]):
+        for number, line in enumerate(os.fsdecode(file.read_bytes()).splitlines(), 1):
+            if _drops_path(line):
+                return f"{os.path.relpath(file, root)}:{number}"
+    return None
+
+
+def _drops_path(line: str) -> bool:
+    is_kept = re.search(r"\$[{(]?PYTHONPATH|^\s*#", line)
+    return not is_kept and keeping(Path("boot"), line) != line
 
 
 def _is_small(file: Path) -> bool:

@@ -1,6 +1,7 @@
 """Finds and ends everything that a command started, even if trainsleuth itself is killed."""
 
 import contextlib
+import os
 import signal
 import subprocess
 import sys
@@ -27,6 +28,15 @@ def cpu_seconds(launch: str) -> float:
         with contextlib.suppress(psutil.Error):
             total += sum(process.cpu_times()[:4])
     return total
+
+
+def signal_group_within(launch: str, first: int, signum: int) -> None:
+    """Signal those of the launch's processes that share a process group with `first`."""
+    group = os.getpgid(first)
+    for pid in {first, *(process.pid for process in processes_of(launch))}:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            if os.getpgid(pid) == group:
+                os.kill(pid, signum)
 
 
 def kill_all(launch: str, grace_seconds: float = 0) -> None:

@@ -12,6 +12,16 @@ from typing import TextIO
 _KEPT_AT_EACH_END = 8 << 20
 
 
+def open_channel(shown_on: int | None) -> tuple[int, int]:
+    """Our end and the command's. It is a terminal if the command's output is shown on one."""
+    if shown_on is None or not os.isatty(shown_on):
+        return os.pipe()
+    ours, theirs = os.openpty()
+    tty.setraw(theirs)
+    termios.tcsetwinsize(theirs, termios.tcgetwinsize(shown_on))
+    return ours, theirs
+
+
 class Relay:
     def __init__(self) -> None:
         self.muted = False
@@ -23,13 +33,8 @@ class Relay:
         self._threads: list[threading.Thread] = []
 
     def channel(self, shown_on: TextIO | None) -> int:
-        """A descriptor for the command to write to: a terminal, if `shown_on` is one."""
-        if shown_on and shown_on.isatty():
-            ours, theirs = os.openpty()
-            tty.setraw(theirs)
-            termios.tcsetwinsize(theirs, termios.tcgetwinsize(shown_on))
-        else:
-            ours, theirs = os.pipe()
+        """A descriptor for the command to write to."""
+        ours, theirs = open_channel(shown_on.fileno() if shown_on and shown_on.isatty() else None)
         self._threads.append(
             threading.Thread(target=self._pump, args=(ours, shown_on), daemon=True)
         )
@@ -52,7 +57,7 @@ class Relay:
             while chunk := stream.read(1 << 16):
                 if not self.muted:
                     self._keep(chunk)
-                    with contextlib.suppress(OSError, ValueError):  # The job outlives its reader.
+                    with contextlib.suppress(OSError, ValueError):  # A trial outlives its reader.
                         if shown_on:
                             shown_on.buffer.write(chunk)
                             shown_on.buffer.flush()

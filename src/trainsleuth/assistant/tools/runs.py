@@ -1,7 +1,9 @@
 """A trainsleuth command in a process of its own, so that it can be followed and stopped."""
 
+import contextlib
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -102,12 +104,17 @@ class Run:
         if self.status is not None:
             return
         self.stopped = True
-        self._process.terminate()
+        self._signal(signal.SIGTERM)
         try:
             self.wait(_GRACE_SECONDS)
         finally:
-            self._process.kill()
+            self._signal(signal.SIGKILL)
             self._process.wait()
+
+    def _signal(self, signum: int) -> None:
+        """The whole group, since a watched job is in it and would outlive its watcher."""
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signum)
 
     def document(self) -> bytes:
         """What the command printed. It can be taken once, after the end."""
