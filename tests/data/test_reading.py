@@ -16,6 +16,7 @@ from support.healthy_data import save
 from trainsleuth.cli.main import main
 from trainsleuth.evidence.data.audit import read_data
 from trainsleuth.evidence.data.files import READERS, read_shard
+from trainsleuth.evidence.tables import reader
 
 FORMATS = [".npz", ".csv", ".csv.gz", ".jsonl", ".parquet", ".safetensors", ".pt", ".pkl"]
 ROWS = 3000
@@ -63,6 +64,10 @@ def test_kept_rows_know_their_place_in_the_file(suffix, budget, tmp_path):
         lambda text: text.replace(",", ";").replace(".", ","),
         lambda text: text.replace(",", "\t"),
         lambda text: text.replace(",", ", ") + "\n,\n",
+        lambda text: text.replace("\n", "\nm,class\n", 1),
+        lambda text: text.replace("\n", "\ndepth,label\n", 500),
+        lambda text: text + "Total,3000\n",
+        lambda text: text.replace("\n", ",\n"),
         lambda text: "sep=;\n" + text.replace(",", ";"),
         lambda text: "Depths in May,,\n \n" + text,
         lambda text: "# exported on Monday\n" + text + "# end of export\n",
@@ -76,12 +81,56 @@ def test_a_table_as_people_save_it(restyle, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cell", ["\N{MINUS SIGN}1234.5", "(1234.5)", "1234.5-", "-1,234.5", "-1.234,5", "-1 234,5"]
+    "cell",
+    [
+        "\N{MINUS SIGN}1234.5",
+        "(1234.5)",
+        "-$1,234.50",
+        "1234.5-",
+        "-1,234.5",
+        "-1.234,5",
+        "-1 234,5",
+    ],
 )
 def test_a_number_as_a_spreadsheet_shows_it(cell, tmp_path):
-    (tmp_path / "part.csv").write_text("depth;label\n" + f"{cell};0\n1.234;1\n" * 30)
+    other = "1,234" if cell.endswith(",5") else "1.234"
+    (tmp_path / "part.csv").write_text("depth;label\n" + f"{cell};0\n{other};1\n" * 30)
     (corpus,) = read(tmp_path).corpora
     assert corpus.fields["depth"][:2].tolist() == [-1234.5, 1.234]
+
+
+def test_tables_joined_under_different_headers_are_read_by_name_and_said_to_be(tmp_path):
+    file = tmp_path / "part.csv"
+    file.write_text("depth,label\n" + "0.5,1\n" * 30 + "site,label,depth\n" + "7,0,2.5\n" * 30)
+    (corpus,) = read(tmp_path).corpora
+    expected = {"depth": [0.5, 2.5], "label": [1, 0], "site": [np.nan, 7]}
+    np.testing.assert_equal({n: v[29:31].tolist() for n, v in corpus.fields.items()}, expected)
+    assert "the header changes" in CliRunner().invoke(main, ["data", str(file)]).stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("q,a\nwhy,because\nq,what\n7,8\nwho,me\n", {"q": "why", "a": "because"}),
+        ("site,2019,2020\nOslo,1,2\nRome,3,4\n", {"site": "Oslo", "2019": 1, "2020": 2}),
+        (",0,1,y\n0,5,6,1\n1,7,8,0\n", {"column 0": 0, "0": 5, "1": 6, "y": 1}),
+        ("1,2.5\n3,4.5\n", {"column 0": 1, "column 1": 2.5}),
+        ("text,y\nfine,NA\ntext,1\n", {"text": "fine", "y": np.nan}),
+    ],
+)
+def test_a_first_row_of_data_is_kept(text, first, tmp_path):
+    (tmp_path / "t.csv").write_text(text)
+    shard = read_shard(tmp_path / "t.csv", "t", 1 << 20)
+    np.testing.assert_equal({name: values[0] for name, values in shard.fields.items()}, first)
+    assert shard.total == text.count("\n") - (text[0] != "1")
+
+
+def test_a_cell_of_many_lines_may_lie_across_chunks(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "_FIRST_CHUNK", 200)
+    monkeypatch.setattr(reader, "_CHUNK", 7)
+    (tmp_path / "t.csv").write_text("note,size\n" + '"a\nnote,size\n""b""",1\n5" pipe,2\n' * 50)
+    notes = read_shard(tmp_path / "t.csv", "t", 1 << 20).fields["note"]
+    assert notes.tolist() == ['a\nnote,size\n"b"', '5" pipe'] * 50
 
 
 def test_a_stray_word_leaves_a_column_numeric(tmp_path):
@@ -120,7 +169,8 @@ def test_chat_messages_are_read_as_text(tmp_path):
     [
         ("a.jsonl", b'{"x": 1}\n{"x": \n', "line 2 is not JSON"),
         ("a.jsonl", b"[" * 100_000, "nested too deeply"),
-        ("a.csv", b"x,y\n1,2\n1,2,3\n", "a row has 3 cells"),
+        ("a.csv", b"x,y\n1,2\n1,2,3\n", "row 2 has 3 cells"),
+        ("a.csv", b'x,y\n1,"2\n3,4\n5,6\n', "never closed"),
         ("a.csv", "x,y\n".encode("utf-16"), "not UTF-8"),
         ("a.csv", b"x,y\n1,2\n", "no data of 40 rows"),
         ("a.npz", b"PK\x03\x04", "cannot be read"),

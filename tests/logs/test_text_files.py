@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from support.curves import points
 from trainsleuth.evidence.logs import reading
 from trainsleuth.evidence.logs.run import NotALog
+from trainsleuth.evidence.tables import reader
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None)
 VALUES = st.lists(st.floats(allow_nan=False), min_size=2, max_size=20)
@@ -47,6 +48,13 @@ SAVED = {
     "no final newline": TABLE.rstrip(),
     "the last row cut off": f"{TABLE}4000,0.",
     "resumed": TABLE.replace("3000", "3000,9,0.1\n4000,9,0.1\nstep,loss,val_acc\n3000"),
+    "a commented header": f"# run 7\n# {TABLE}",
+    "settings above the header": f"run,second try\nlr,0.001\nseed,7\n{TABLE}",
+    "a title as wide as the table": f"Run 7, second try, by Ada\n{TABLE}",
+    "a row of totals": f"{TABLE}Total,4.5,1.125\n",
+    "full-width digits": TABLE.replace("2.5", "\uff12.\uff15"),
+    "resumed after a cut in mid-row": TABLE.replace("3000", "3000,0.step,loss,val_acc\n3000"),
+    "a remark between rows": TABLE.replace("3000", "resumed from checkpoint\n3000"),
     "one metric a row": "step,tag,value\n" + "".join(f"{s},{n},{v}\n" for s, n, v in LONG),
     "JSON Lines": LINES,
     "JSON Lines cut off": LINES + '{"step": 4000, "lo',
@@ -89,6 +97,36 @@ def test_every_form_gives_the_clean_values(form):
 def test_what_is_ambiguous_or_no_log_is_said_to_be(text, message):
     with pytest.raises(NotALog, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "units", ["count,nats,share", ",nats/token,%", "[-],[nats],[1]", "steps,loss,1", "a,b,c\n,d,e"]
+)
+def test_rows_of_units_are_neither_header_nor_data(units):
+    run = read(TABLE.replace("\n", f"\n{units}\n", 1))
+    assert points(run) == CLEAN
+    assert run.notes == ["the row under the header was taken for units"]
+
+
+@pytest.mark.parametrize(
+    ("resumed", "added"),
+    [
+        ("val_acc,step,loss\n0.625,3000,0.75\n", {}),
+        ("Step,Val_Acc,Loss\n3000,0.625,0.75\n", {}),
+        ("step,loss,val_acc,lr\n3000,0.75,0.625,0.5\n", {"lr": [(3000, 0.5)]}),
+        ("lr,step,loss,val_acc\n0.5,3000,0.75,0.625\n", {"lr": [(3000, 0.5)]}),
+        ("step,loss\n3000,0.75\nstep,val_acc\n3000,0.625\n", {}),
+    ],
+)
+@pytest.mark.parametrize("chunk", [8, 1 << 20])
+def test_each_part_of_a_resumed_log_is_read_under_its_own_header(
+    resumed, added, chunk, monkeypatch
+):
+    monkeypatch.setattr(reader, "_FIRST_CHUNK", 5 * chunk)
+    monkeypatch.setattr(reader, "_CHUNK", chunk)
+    run = read(TABLE[: TABLE.index("3000")] + resumed)
+    assert points(run) == CLEAN | added
+    assert "the header changes" in run.notes[0]
 
 
 def test_a_comma_in_one_column_leaves_the_points_of_another_alone():

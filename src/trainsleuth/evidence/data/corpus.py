@@ -35,6 +35,8 @@ class Shard:
     """The fields that come from a file other than `path`."""
     header: tuple[str, ...] = ()
     """The order of the columns, in a file that can be read by position."""
+    notes: list[str] = field(default_factory=list)
+    """How the file was read, where another reader may differ."""
 
     def path_of(self, name: str) -> str:
         return self.elsewhere.get(name, self.path)

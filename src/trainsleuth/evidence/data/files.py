@@ -1,7 +1,6 @@
 """Finds data files and reads each into a shard."""
 
 import contextlib
-import csv
 import os
 import tokenize
 import zipfile
@@ -43,7 +42,6 @@ _DAMAGE = (
     SyntaxError,
     OSError,
     tokenize.TokenError,
-    csv.Error,
     zlib.error,
     zipfile.BadZipFile,
     safetensors.SafetensorError,
@@ -98,8 +96,12 @@ def naming_damage(shown: str) -> Iterator[None]:
 
 def read_shard(file: Path, shown: str, budget: int) -> Shard | None:
     """Keep about `budget` bytes of the file. None when it has no rows."""
-    fields, rows, total = READERS[format_of(file)](file, budget)
+    reader, notes = READERS[format_of(file)], list[str]()
+    is_table = reader is records.read_csv
+    fields, rows, total = (
+        records.read_csv(file, budget, notes) if is_table else reader(file, budget)
+    )
     fields = {name: values for name, values in fields.items() if values.size}
-    header = tuple(fields) if READERS[format_of(file)] is records.read_csv else ()
-    shard = Shard(shown, fields, rows, total, names.split_of(shown), header=header)
+    header = tuple(fields) if is_table else ()
+    shard = Shard(shown, fields, rows, total, names.split_of(shown), header=header, notes=notes)
     return shard if fields else None

@@ -1,17 +1,17 @@
 """Reads files that hold one record after another, keeping evenly spaced blocks of them."""
 
-import csv
 import gzip
 import itertools
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 import numpy as np
+import pyarrow
 
 from trainsleuth.evidence.data.corpus import Array, Fields
+from trainsleuth.evidence.tables import Block, Notation, Table
 
 T = TypeVar("T")
 Sample = tuple[Fields, Array, int]
@@ -20,11 +20,7 @@ Sample = tuple[Fields, Array, int]
 BLOCK_ROWS = 256
 LARGEST_JSON = 64 << 20
 _DEEPEST_FIELD = 3
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"})
 _TRUTH = {"true": 1.0, "false": 0.0}
-_BOOKKEEPERS_NEGATIVE = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
-# Only a decimal mark of another kind shows that the first one separates thousands.
-_GROUPED_DIGITS = re.compile(r"-?\d{1,3}([.,\s])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 _MOST_STRAY = 0.05
 _OBJECT_BYTES = 60
 
@@ -35,61 +31,34 @@ def _open(path: Path, newline: str | None = None) -> TextIO:
     return path.open(encoding="utf-8-sig", newline=newline)
 
 
-def read_csv(path: Path, budget: int) -> Sample:
-    csv.field_size_limit(LARGEST_JSON)
+def read_csv(path: Path, budget: int, notes: list[str] | None = None) -> Sample:
+    """`notes` is told what the user's own reader may take otherwise."""
     with _open(path, newline="") as file:
-        head = list(itertools.islice(file, 10))
-        delimiter = max(",;\t|", key=lambda mark: sum(mark in line for line in head))
-        lines = csv.reader(itertools.chain(head, file), delimiter=delimiter)
-        filled = (row for row in lines if any(map(str.strip, row)))
-        first = [name.strip() for name in next(itertools.dropwhile(_is_preamble, filled), [])]
-        # A whole row that starts with "#" is data: "#N/A", a hashtag or a colour.
-        rows = (row for row in filled if len(row) == len(first) or not row[0].startswith("#"))
-        has_header = any(_number(name, delimiter) is None for name in first)
-        header = [(has_header and name) or f"column {i}" for i, name in enumerate(first)]
-        if len(set(header)) < len(header):
-            raise ValueError("two columns have the same name")
+        table = Table(file)
+        notation = table.layout.notation()
 
-        def convert(block: list[list[str]]) -> Fields:
-            if odd := next((row for row in block if len(row) != len(header)), None):
-                raise ValueError(f"a row has {len(odd)} cells and the first has {len(header)}")
-            columns = zip(header, zip(*block, strict=True), strict=True)
-            return {name: _cells_to_array(cells, delimiter) for name, cells in columns}
+        def convert(block: Block) -> Fields:
+            names = (key if isinstance(key, str) else f"column {key}" for key in block.columns)
+            arrays = (_cells_to_array(cells, notation) for cells in block.columns.values())
+            return dict(zip(names, arrays, strict=True))
 
-        body = rows if has_header or not first else itertools.chain([first], rows)
-        return _thin(_blocks(body), convert, budget)
+        blocks = (part for block in table.blocks() for part in block.cut(BLOCK_ROWS))
+        sample = _thin(blocks, convert, budget, fill=True)
+    if notes is not None:
+        notes += table.notes
+    return sample
 
 
-def _is_preamble(row: list[str]) -> bool:
-    """A comment, Excel's `sep=` line, or a title above the table."""
-    return row[0].startswith(("#", "sep=")) or (len(row) > 2 and not any(row[1:]))
-
-
-def _cells_to_array(cells: Sequence[str], delimiter: str) -> Array:
+def _cells_to_array(cells: pyarrow.Array, notation: Notation) -> Array:
     """A stray word in a column of numbers counts as a missing value."""
-    try:
-        return np.array(list(map(float, cells)))
-    except ValueError:
-        numbers = [_number(cell, delimiter) for cell in cells]
-    values = np.array(numbers, float)
-    if numbers.count(None) <= _MOST_STRAY * np.isfinite(values).sum():
+    values, _, is_word = notation.numbers(cells)
+    if not is_word.any():
         return values
-    return _objects([cell.strip() for cell in cells])
-
-
-def _number(cell: str, delimiter: str) -> float | None:
-    cell = cell.strip().lower()
-    if cell in _MISSING or cell in _TRUTH:
-        return _TRUTH.get(cell, np.nan)
-    cell = cell.replace("\N{MINUS SIGN}", "-")
-    if negative := _BOOKKEEPERS_NEGATIVE.fullmatch(cell):
-        cell = f"-{negative[1] or negative[2]}"
-    if grouped := _GROUPED_DIGITS.fullmatch(cell):
-        cell = cell.replace(grouped[1], "").replace(",", ".")
-    try:
-        return float(cell if delimiter == "," else cell.replace(",", "."))
-    except ValueError:
-        return None
+    texts = cells.fill_null("").to_pylist()
+    for row in np.flatnonzero(is_word).tolist():
+        if (truth := _TRUTH.get(texts[row].lower())) is not None:
+            values[row], is_word[row] = truth, False
+    return values if is_word.sum() <= _MOST_STRAY * np.isfinite(values).sum() else _objects(texts)
 
 
 def read_json_lines(path: Path, budget: int) -> Sample:
@@ -129,11 +98,8 @@ def read_text(path: Path, budget: int) -> Sample:
 
 
 def read_parquet(path: Path, budget: int) -> Sample:
-    try:
-        import pyarrow
-        import pyarrow.parquet
-    except ImportError as error:
-        raise ValueError("reading Parquet needs pyarrow: pip install pyarrow") from error
+    import pyarrow.parquet  # Slow to load, and seldom needed.
+
     try:
         with pyarrow.parquet.ParquetFile(path) as file:
             batches = file.iter_batches(BLOCK_ROWS)
@@ -148,8 +114,13 @@ def _blocks(records: Iterable[T]) -> Iterator[list[T]]:
         yield block
 
 
-def _thin(blocks: Iterable[Any], convert: Callable[[Any], Fields], budget: int) -> Sample:
-    """Whenever the kept blocks outgrow the budget, every other one goes."""
+def _thin(
+    blocks: Iterable[Any], convert: Callable[[Any], Fields], budget: int, fill: bool = False
+) -> Sample:
+    """Whenever the kept blocks outgrow the budget, every other one goes.
+
+    A field that some blocks lack is left out, or with `fill` is missing in their rows.
+    """
     kept: list[tuple[Array, Fields, int]] = []
     stride, total, used = 1, 0, 0
     for number, block in enumerate(blocks):
@@ -163,6 +134,9 @@ def _thin(blocks: Iterable[Any], convert: Callable[[Any], Fields], budget: int) 
             used = sum(size for *_, size in kept)
     if not kept:
         return {}, np.arange(0), 0
+    for name in dict.fromkeys(name for _, fields, _ in kept for name in fields) if fill else ():
+        for rows, fields, _ in kept:
+            fields.setdefault(name, np.full(len(rows), np.nan))
     shared = [name for name in kept[0][1] if all(name in fields for _, fields, _ in kept)]
     joined = {name: concatenate([fields[name] for _, fields, _ in kept]) for name in shared}
     return joined, np.concatenate([rows for rows, *_ in kept]), total

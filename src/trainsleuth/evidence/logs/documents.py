@@ -12,15 +12,17 @@ from trainsleuth.evidence.logs.run import Run
 _DEEPEST = 8
 _SETTINGS = {"config", "hparams", "args", "hist_stats"}
 _BOOKKEEPING = {"_runtime", "_timestamp"}
+_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*[{\[]")
 _TRAINER_HISTORY = re.compile(r'"log_history"\s*:\s*\[')
 _SEPARATORS = re.compile(r"[\s,]*")
 _LIST_OF_RECORDS = re.compile(r"\s*\[(?=\s*\{)")
 
 
-def read_json(text: str) -> Run | None:
+def read_json(data: bytes) -> Run | None:
     """None if the text is not JSON."""
-    if not text.lstrip().startswith(("{", "[")):
+    if not _OPENING.match(data):
         return None
+    text = data.decode("utf-8-sig", errors="replace")
     if start := _TRAINER_HISTORY.search(text):
         return _read_list(text, start.end(), "Trainer state")
     if start := _LIST_OF_RECORDS.match(text):

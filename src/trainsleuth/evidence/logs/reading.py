@@ -97,11 +97,10 @@ def read_text(data: bytes) -> Run:
         raise NotALog(f"text logs may have up to {_LARGEST_TEXT >> 20} MB")
     if b"\0" in data[:1024]:
         raise NotALog("not a training log: binary, or text that is not UTF-8")
-    text = data.decode("utf-8-sig", errors="replace")
-    run = read_numbers(text) or read_json(text) or read_table(text)
+    run = read_numbers(data) or read_json(data) or read_table(data)
     if run and has_metrics(run):
         return run
-    printed = read_console(text)
+    printed = read_console(data.decode("utf-8-sig", errors="replace"))
     if has_metrics(printed) and not (run and run.format == "JSON"):
         return printed
     run = run or printed

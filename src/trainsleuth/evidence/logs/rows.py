@@ -1,20 +1,26 @@
 """Turns rows of named numbers, as tables, JSON and console text give them, into a run."""
 
+import itertools
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trainsleuth.evidence.logs.names import counter, meaning
 from trainsleuth.evidence.logs.run import Floats, Run, Series
 
 Row = Mapping[str, float]
+Column = tuple[NDArray[np.integer], Floats]
+"""The rows that hold a name, and its values there."""
+T = TypeVar("T")
 
 _MOST_NAMES = 5000
 _RARE = 0.05
-_NAME_COLUMNS = ("tag", "metric", "key", "name")
-_SPLIT_COLUMNS = ("split", "mode", "phase", "stage")
+NAME_COLUMNS = ("tag", "metric", "key", "name")
+SPLIT_COLUMNS = ("split", "mode", "phase", "stage")
 
 
 def run_from_rows(rows: Iterable[Row], format: str) -> Run:
@@ -27,18 +33,24 @@ def run_from_rows(rows: Iterable[Row], format: str) -> Run:
             if name in columns or len(columns) < _MOST_NAMES:
                 columns[name][0].append(count - 1)
                 columns[name][1].append(value)
+    arrays = {name: (np.asarray(at), np.asarray(values)) for name, (at, values) in columns.items()}
+    return run_from_columns(arrays, count, format)
 
+
+def run_from_columns(columns: Mapping[str, Column], count: int, format: str) -> Run:
+    """`count` is the number of rows."""
+    columns = dict(itertools.islice(columns.items(), _MOST_NAMES))
     counters = {"step": np.full(count, np.nan), "epoch": np.full(count, np.nan)}
     found = [(kind, name) for name in columns if (kind := counter(name))]
     for (unit, _), name in sorted(found, reverse=True):  # The most trusted is written last.
-        counters[unit][np.asarray(columns[name][0])] = columns[name][1]
+        counters[unit][columns[name][0]] = columns[name][1]
     unit_name, axis = _axis(counters["step"], counters["epoch"])
 
     if unit_name == "epoch" and any("episode" in name.lower() for _, name in found):
         unit_name = "episode"
 
     series = [
-        Series.logged(name, axis[np.asarray(positions)], np.asarray(values))
+        Series.logged(name, axis[positions], values)
         for name, (positions, values) in columns.items()
         if not counter(name)
     ]
@@ -48,13 +60,13 @@ def run_from_rows(rows: Iterable[Row], format: str) -> Run:
     return run
 
 
-def labelled(row: dict[str, float], labels: Mapping[str, str]) -> Row:
+def labelled(row: dict[str, T], labels: Mapping[str, str]) -> dict[str, T]:
     """Apply a row's text columns: the metric that its `value` is of, and its split."""
     labels = {key.lower(): text for key, text in labels.items()}
     value = next((name for name in row if name.lower() == "value"), None)
-    if value and (name := next(filter(None, map(labels.get, _NAME_COLUMNS)), None)):
+    if value and (name := next(filter(None, map(labels.get, NAME_COLUMNS)), None)):
         row[name] = row.pop(value)
-    split = next(filter(None, map(labels.get, _SPLIT_COLUMNS)), "")
+    split = next(filter(None, map(labels.get, SPLIT_COLUMNS)), "")
     if not meaning(split).held_out:
         return row
     # An evaluation's own batch counter says nothing of the training's progress.
@@ -73,7 +85,7 @@ def epoch_starts(steps: Floats, epochs: Floats) -> Floats:
 
 def _axis(steps: Floats, epochs: Floats) -> tuple[str, Floats]:
     """The finest counter that measures progress through the whole run."""
-    has_steps, has_epochs = (len(np.unique(c[np.isfinite(c)])) > 1 for c in (steps, epochs))
+    has_steps, has_epochs = (_varies(counts) for counts in (steps, epochs))
     if has_steps:
         steps = _carried(steps)
         back = np.diff(steps) < 0
@@ -90,6 +102,11 @@ def _axis(steps: Floats, epochs: Floats) -> tuple[str, Floats]:
     if has_epochs:
         return "epoch", _carried(epochs)
     return "entry", np.arange(1, len(steps) + 1, dtype=float)
+
+
+def _varies(column: Floats) -> bool:
+    known = column[np.isfinite(column)]
+    return bool((known != known[:1]).any())
 
 
 def _carried(column: Floats) -> Floats:

@@ -1,35 +1,40 @@
 """Delimited text: CSV and TSV with a header, and a bare list of numbers."""
 
-import contextlib
-import csv
 import io
-import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
-from trainsleuth.evidence.logs.rows import Row, labelled, run_from_rows
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from trainsleuth.evidence.logs.names import counter, meaning
+from trainsleuth.evidence.logs.rows import (
+    NAME_COLUMNS,
+    SPLIT_COLUMNS,
+    Column,
+    labelled,
+    run_from_columns,
+    run_from_rows,
+)
 from trainsleuth.evidence.logs.run import NotALog, Run
+from trainsleuth.evidence.tables import Block, Table
+from trainsleuth.evidence.tables.numbers import is_number
 
 BARE_NAME = "value"
 
-_DELIMITERS = "\t;,|"
-_TITLE_ROWS = 20
-_LONGEST_CELL = 1 << 24  # RLlib writes every episode's return into one cell.
+_ONLY_NUMBERS = re.compile(rb"(?:\xef\xbb\xbf)?[\s\[(]*+([\d\s.,;+\-eEnaNAifIF]++)[\s\])]*+")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
-_SPACE_GROUPED = re.compile(r"(?<=\d)[ \u00a0\u202f'](?=\d{3}(?!\d))")
-_DOT_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
-_TENSOR = re.compile(r"(?:tensor|np\.float\d+)\(\[?([^,\])]+)")
 _PAIR = re.compile(r"[A-Za-z]\s*[:= ]\s*[-+]?\d*\.\d|[A-Za-z]\s*[:=]\s*\d")
-_MISSING = {"", "-", "--", "na", "n/a", "#n/a", "none", "null"}
 _MONITOR_ROLES = {"r": "return", "l": "episode_length"}
 
 
-def read_numbers(text: str) -> Run | None:
+def read_numbers(data: bytes) -> Run | None:
     """None unless the text is numbers alone, in one row or one column."""
-    lines = [line for line in text.strip().strip("[]()").splitlines() if line.strip()]
-    if not lines or re.search(r"[^\d\s.,;+\-eEnaNAifIF]", text.strip().strip("[]()")):
+    if not (numbers := _ONLY_NUMBERS.fullmatch(data)):
         return None
+    lines = [line for line in numbers[1].decode().splitlines() if line.strip()]
     if len(lines) > 1 and any(_DECIMAL_COMMA.fullmatch(line.strip()) for line in lines):
         raise NotALog(f"{lines[0].strip()!r} may be one number or two: add a header line")
     try:
@@ -41,24 +46,21 @@ def read_numbers(text: str) -> Run | None:
     return run_from_rows(({BARE_NAME: value} for row in rows for value in row), "numbers")
 
 
-def read_table(text: str) -> Run | None:
+def read_table(data: bytes) -> Run | None:
     """None if the text does not begin with a header and rows of numbers."""
-    if not (found := _find_header(text)):
+    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace", newline="")
+    table = Table(text, lambda name: bool(counter(name) or meaning(name).role))
+    header = table.layout.header
+    if not header or not table.layout.numeric:
         return None
-    delimiter, skipped = found
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    if any(is_number(name) or _PAIR.search(name) for name in header):  # A line of console text.
+        return None
+    if len(header) == 1 and not all(is_number(row[0]) for row in table.layout.body[:20]):
+        return None
     try:
-        header, *body = itertools.islice(_cells(text, delimiter), skipped, None)
-    except csv.Error as error:
-        raise NotALog(f"not a readable table: {error}") from error
-    notes = []
-    if len(body[-1]) < len(header) and not text.endswith(("\n", "\r")):
-        body.pop()
-        notes.append("the last row is cut off")
-    if repeated := [name for name in header if name and header.count(name) > 1]:
-        raise NotALog(f"two columns are named {repeated[0]!r}: rename one")
-    run = run_from_rows(_rows(header, body, notes), "table")
-    run.notes += notes
+        run = _run_of(table)
+    except ValueError as error:
+        raise NotALog(str(error)) from error
     if header[:3] == ["r", "l", "t"]:  # Stable-Baselines3's Monitor.
         run.unit = "episode"
         for name, role in _MONITOR_ROLES.items():
@@ -66,93 +68,54 @@ def read_table(text: str) -> Run | None:
     return run
 
 
-def _cells(text: str, delimiter: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline=None)
-    for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-        if any(cell.strip().strip("-:`") for cell in cells):  # Neither empty nor a ruled line.
-            yield [cell.strip() for cell in cells]
-
-
-def _find_header(text: str) -> tuple[str, int] | None:
-    """The delimiter, and how many title rows come before the header."""
-    for delimiter in _DELIMITERS:
-        with contextlib.suppress(csv.Error):
-            rows = list(itertools.islice(_cells(text[: 1 << 20], delimiter), _TITLE_ROWS))
-            for index, (header, first) in enumerate(itertools.pairwise(rows)):
-                if _is_header(header, first) and (len(header) > 1 or _one_column(rows, index)):
-                    return delimiter, index
-    return None
-
-
-def _is_header(header: list[str], first: list[str]) -> bool:
-    names = [cell for cell in header if cell]
-    return (
-        len(first) >= len(header) - header.count("")
-        and not any(_is_number(name) or _PAIR.search(name) for name in names)
-        and any(map(_is_number, first))
-        and (len(names) > 1 or len(first) == 1)
-    )
-
-
-def _one_column(rows: list[list[str]], header: int) -> bool:
-    """Under `step,loss`, a row `1,9` is two numbers and not one with a decimal comma."""
-    is_single = all(len(row) == 1 and _is_number(row[0]) for row in rows[header + 1 :])
-    return is_single and "," not in rows[header][0]
-
-
-def _is_number(cell: str) -> bool:
-    return _number(cell, decimal_comma=True) is not None
-
-
-def _has_decimal_commas(cells: list[str]) -> bool:
-    if not (commas := list(filter(_DECIMAL_COMMA.fullmatch, cells))):
-        return False
-    points = [cell for cell in cells if "." in cell and _is_number(cell)]
-    if not all(map(_GROUPED.fullmatch, commas)):
-        return all(map(_DOT_GROUPED.fullmatch, points))
-    if not points:
-        raise NotALog(f"the comma in {commas[0]!r} may mark decimals or thousands: use a point")
-    return False
-
-
-def _rows(header: list[str], body: list[list[str]], notes: list[str]) -> Iterator[Row]:
-    decimal_comma = _has_decimal_commas([cell for cells in body for cell in cells])
-    numeric: set[str] = set()
+def _run_of(table: Table) -> Run:
+    notation = table.layout.notation()
+    pieces: defaultdict[str, list[Column]] = defaultdict(list)
     unread: dict[str, str] = {}
-    for number, cells in enumerate(body, 1):
-        if cells == header:  # Written again by a resumed run.
-            continue
-        if any(cells[len(header) :]):
-            raise NotALog(f"row {number} has {len(cells)} cells under {len(header)} names")
-        row, labels = {}, {}
-        for name, cell in zip(header, cells, strict=False):
-            if not name or cell.lower() in _MISSING:
-                continue
-            if (value := _number(cell, decimal_comma)) is None:
-                labels[name] = cell
-                unread.setdefault(name, cell)
-            else:
-                row[name] = value
-        numeric.update(row)
-        yield labelled(row, labels)
-    notes += [
+    count = 0
+    for block in table.blocks():
+        named = {name: cells for name, cells in block.columns.items() if isinstance(name, str)}
+        numbers = {name: notation.numbers(cells) for name, cells in named.items()}
+        for name, column in numbers.items():
+            if column.is_word.any():
+                unread.setdefault(name, named[name][column.is_word.argmax()].as_py())
+        numeric = {name: column for name, column in numbers.items() if column.is_number.any()}
+        for labels, rows in _groups(block, set(numeric)):
+            for name, column in labelled(dict(numeric), labels).items():
+                if len(kept := rows[column.is_number[rows]]):
+                    pieces[name].append(((count + kept).astype(np.int32), column.values[kept]))
+        count += len(block)
+    run = run_from_columns(
+        {name: _joined(pieces.pop(name)) for name in list(pieces)}, count, "table"
+    )
+    run.notes += table.notes + [
         f"cells of {name} that are not numbers were skipped, such as {cell[:40]!r}"
         for name, cell in unread.items()
-        if name in numeric
+        if run.named(name) or counter(name)
     ]
+    return run
 
 
-def _number(cell: str, decimal_comma: bool) -> float | None:
-    if not decimal_comma:
-        with contextlib.suppress(ValueError):
-            return float(cell)
-    if wrapped := _TENSOR.match(cell):
-        cell = wrapped[1]
-    cell = _SPACE_GROUPED.sub("", cell).replace("\u2212", "-").removesuffix("%").strip()
-    if decimal_comma and (_DECIMAL_COMMA.fullmatch(cell) or _DOT_GROUPED.fullmatch(cell)):
-        cell = cell.replace(".", "").replace(",", ".")
-    elif _GROUPED.fullmatch(cell):
-        cell = cell.replace(",", "")
-    with contextlib.suppress(ValueError):
-        return float(cell)
-    return None
+def _groups(block: Block, numeric: set[str]) -> Iterator[tuple[dict[str, str], NDArray[np.intp]]]:
+    """The rows that share a metric's name and a split, where columns give those."""
+    has_values = any(name.lower() == BARE_NAME for name in numeric)
+    wanted = SPLIT_COLUMNS + (NAME_COLUMNS if has_values else ())
+    labels = {
+        name: cells.fill_null("")
+        for name, cells in block.columns.items()
+        if isinstance(name, str) and name.lower() in wanted and name not in numeric
+    }
+    if not labels:
+        yield {}, np.arange(len(block))
+        return
+    joined = pc.binary_join_element_wise(*labels.values(), "\n")
+    codes = joined.dictionary_encode().indices.to_numpy()
+    order = np.argsort(codes, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
+        yield {name: cells[rows[0]].as_py() for name, cells in labels.items()}, rows
+
+
+def _joined(pieces: list[Column]) -> Column:
+    rows, values = map(np.concatenate, zip(*pieces, strict=True))
+    order = np.argsort(rows, kind="stable") if (rows[1:] < rows[:-1]).any() else slice(None)
+    return rows[order], values[order]

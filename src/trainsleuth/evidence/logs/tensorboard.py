@@ -4,7 +4,6 @@ Nearly all records in a file share a few byte layouts. So one record of each lay
 the steps, tags and values of all the others are sliced out of a matrix of their bytes.
 """
 
-import functools
 import struct
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+import google_crc32c
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -193,17 +193,6 @@ def _header_is_sound(header: bytes) -> bool:
 
 def _checksums(records: Bytes) -> NDArray[np.uint32]:
     """TFRecord's masked CRC-32C of each row."""
-    table = _crc_table()
-    crc = np.full(len(records), 0xFFFFFFFF, np.uint32)
-    for column in np.ascontiguousarray(records.T):
-        crc = table.take(crc.astype(np.uint8) ^ column) ^ (crc >> 8)
-    crc = ~crc
+    rows = np.ascontiguousarray(records).view(f"V{records.shape[1]}")[:, 0].tolist()
+    crc = np.fromiter(map(google_crc32c.value, rows), np.uint32, len(rows))
     return ((crc >> 15) | (crc << 17)) + np.uint32(0xA282EAD8)
-
-
-@functools.cache
-def _crc_table() -> NDArray[np.uint32]:
-    table = np.arange(256, dtype=np.uint32)
-    for _ in range(8):
-        table = np.where(table & 1, (table >> 1) ^ np.uint32(0x82F63B78), table >> 1)
-    return table
