@@ -3,12 +3,13 @@
 diagnose:
   description: >-
     Start here when a model does not learn and its training can be run. Runs the unchanged command
-    briefly in a scratch copy of the project, measures it, reads the code and logs, and returns
+    briefly in a scratch workspace, measures it, reads the code and logs, and returns
     ranked findings with evidence, line and fix.
   command: &command The training command, run from the project's root, such as `python train.py`.
   symptom: &symptom What goes wrong, in the user's words.
   budget: &budget Seconds of training to allow.
   python: &python The project's interpreter or environment folder, if not the default.
+  network: &network Allow downloads and uploads. Ask the user first.
 
 examine:
   description: >-
@@ -44,7 +45,7 @@ explain:
 
 probe:
   description: >-
-    Rerun the training in a scratch copy under an intervention, to tell rival causes apart.
+    Rerun the training in a scratch workspace under an intervention, to tell rival causes apart.
   command: *command
   names: >-
     overfit: can one batch be fitted. blank-inputs, shuffle-labels: does the score survive without
@@ -53,6 +54,7 @@ probe:
     fails on tiny known tasks.
   budget: *budget
   python: *python
+  network: *network
 
 audit_env:
   description: >-
@@ -62,6 +64,7 @@ audit_env:
   arguments: Keyword arguments for the environment, each as `NAME=VALUE`.
   actions: The number of actions, for a class with no action space.
   python: *python
+  network: *network
 
 compare:
   description: >-
@@ -74,6 +77,7 @@ compare:
   metric: The logged metric to compare.
   budget: Seconds of training for each run. The default is to its end.
   python: *python
+  network: *network
 
 verify:
   description: >-
@@ -82,6 +86,7 @@ verify:
   command: The training command, only if the fix changed it.
   seeds: Runs of the edited code, to measure noise. The default is 3.
   python: *python
+  network: *network
 
 watch:
   description: >-

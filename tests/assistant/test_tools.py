@@ -31,7 +31,7 @@ CALLS = [
     ("audit_env", {"target": "envs:make", "arguments": ["size=3"], "actions": 4}),
     ("compare", {"runs": [".", "."], "metric": "loss"}),
     ("compare", {**RUN, "against": "python train.py", "seeds": 3, "budget": 5}),
-    ("verify", {**RUN, "seeds": 1}),
+    ("verify", {**RUN, "seeds": 1, "network": True}),
     ("watch", {**RUN, "record": "-x", "stop_on_error": True}),
 ]
 BY_NAME = {tool.name: tool for tool in (*TOOLS, *CHAT_TOOLS)}
@@ -46,6 +46,7 @@ def test_every_command_has_a_tool_whose_arguments_it_accepts(root, monkeypatch):
         command, *rest = launch.arguments
         parsed = main.get_command(None, command).make_context(command, ["--json", *rest]).params
         assert parsed["as_json"] and not parsed.get("in_place")
+        assert parsed.get("network", False) == arguments.get("network", False)
         assert not (launch.runs_code and BY_NAME[name].read_only)
         assert launch.runs_code or not parsed.get("user_command")
         reached.add(command)

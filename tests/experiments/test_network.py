@@ -14,6 +14,7 @@ from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.diagnose import diagnose
 from trainsleuth.evidence.run import Run
 from trainsleuth.experiments.access import GUARDED, Access
+from trainsleuth.experiments.disposable import disposable_run
 from trainsleuth.experiments.refusals import cause_of_failure, explain_refusal
 
 SEND = """
@@ -127,3 +128,18 @@ def test_only_the_guards_doing_is_blamed_on_it(tmp_path, output, expected):
     (tmp_path / "train.sh").touch()
     said = explain_refusal(cause_of_failure(Run(output=output)), tmp_path, GUARDED)
     assert expected in said if expected else said is None
+
+
+@pytest.mark.parametrize("network", [False, True])
+def test_a_cache_only_grows_and_only_by_downloads(home, guard, network):
+    hub = home / ".cache/huggingface/hub"
+    hub.mkdir(parents=True)
+    for name in ("changed", "removed"):
+        (hub / name).write_text("old")
+    script = """cd; cd .cache/huggingface/hub; rm removed; mkdir model
+    echo new | tee changed model/blob model/b.incomplete; ln -s blob model/link"""
+    with disposable_run(home / "project", ["sh", "-ec", script], access=Access(network)) as made:
+        assert made.run.complete, made.run.output
+    found = {file.name: file.read_text() for file in hub.rglob("*") if file.is_file()}
+    added = dict.fromkeys(("blob", "link"), "new\n") if network else {}
+    assert found == {"changed": "old", "removed": "old", **added}

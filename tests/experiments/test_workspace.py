@@ -38,6 +38,7 @@ chmod -R go-rwx ~/outputs runs
 touch -d 2001-01-01 runs/checkpoint-1/model.bin
 truncate -s 0 runs/checkpoint-1/model.bin
 mkdir out && cd out && echo 'exit 0' > go && chmod +x go && ./go
+python3 -c "import os; os.openpty()"
 echo said > /dev/stderr
 """
 
@@ -187,8 +188,13 @@ assert total == 8
 
 
 def test_a_file_opened_for_update_keeps_its_one_name(home, guard):
-    code = "import numpy\nfor f in ('best.pt', home / 'corpus/train.txt'): numpy.memmap(f)\n"
-    made = run_python(home, TRAINING + code + "open(os.path.realpath('history.csv'))")
+    code = """
+import numpy
+for name in ("best.pt", home / "corpus/train.txt", "../corpus/train.txt"):
+    numpy.memmap(name)
+open(os.path.realpath("history.csv"))
+"""
+    made = run_python(home, TRAINING + code)
     names = {line["path"] for line in made.run.processes[0]._lines["opened_file"]}
     assert names == {"best.pt", "history.csv", str(home / "corpus/train.txt")}
 
@@ -251,7 +257,8 @@ run_shell(Path.home(), "grep rows data/shard; echo a | tee data/shard config.txt
     assert done.returncode == 0, done.stderr
 
 
-def test_an_ordinary_user(home, guard):
+@pytest.mark.parametrize("group", [4321, 4322], ids=["own group", "a team's group"])
+def test_an_ordinary_user(home, guard, group):
     """Under folders that root owns, as on a shared disk."""
     python = shutil.which("python3", path="/usr/bin")
     usable = [python or "false", "-c", f"import tomllib; open({workspace.__file__!r})"]
@@ -259,19 +266,19 @@ def test_an_ordinary_user(home, guard):
         pytest.skip("needs root, and a Python that another user can run")
 
     def as_user(own):
-        os.setgroups([])
+        os.setgroups([group])
         os.setgid(4321)
         os.setuid(4321)
         os.chdir(own)
         sys.executable, os.environ["HOME"] = python, str(own)
-        assert guard in run_shell(own, LAUNCHER).notes[-1]
+        assert (guard if group == 4321 else "Landlock") in run_shell(own, LAUNCHER).notes[-1]
 
     with tempfile.TemporaryDirectory() as disk:
         os.chmod(disk, 0o755)
         own = shutil.copytree(home, Path(disk, "users/me"), symlinks=True)
         (own / "project/linked").unlink()
         (own / "project/linked").symlink_to(own / "outputs")
-        subprocess.run(["chown", "-hR", "4321:4321", own], check=True)
+        subprocess.run(["chown", "-hR", f"4321:{group}", own], check=True)
         child = multiprocessing.get_context("fork").Process(target=as_user, args=[own])
         child.start()
         child.join()

@@ -66,8 +66,8 @@ def _is_allowed_outside(line: str, cwd: Path) -> bool:
     for found in _QUOTED.finditer(line):
         path = cwd / (found[1] or found[2])
         nearest = next(place for place in (path, *path.parents) if os.path.exists(place))
-        # A script that may not be executed gets the same words.
-        was_run = nearest.is_file() and "Errno" not in line and not os.access(nearest, os.X_OK)
-        if os.access(nearest, os.R_OK | os.W_OK) and not (was_run and found[2]):
+        # A shell has the same words for a script that may not be executed.
+        was_run = found[2] and path.suffix in (".sh", ".py")
+        if os.access(nearest, os.R_OK | os.W_OK) and not was_run:
             return True
     return False

@@ -18,6 +18,7 @@ import psutil
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.experiments import launchers
 from trainsleuth.experiments.access import GUARDED, Access
+from trainsleuth.experiments.downloads import keep_downloads
 from trainsleuth.experiments.guards import seatbelt
 from trainsleuth.experiments.guards.overlays import Overlays
 from trainsleuth.experiments.guards.plan import GuardName, Plan
@@ -111,6 +112,8 @@ def scratch_workspace(
             workspace = builder.build(files)
             if not (reason := builder.rehearse()):
                 yield workspace
+                if access.network:
+                    keep_downloads(builder.files)
                 return
             reasons.append(f"{name}: {reason}")
     raise NoGuard("; ".join(reasons))
@@ -150,14 +153,16 @@ class _Builder:
             mounts=[],
             addresses=[],
         )
-        files = self._overlay(replaced) if self.name == "namespaces" else self._mirror(replaced)
+        self.files = (
+            self._overlay(replaced) if self.name == "namespaces" else self._mirror(replaced)
+        )
         (scratch / "plan.json").write_text(json.dumps(self._plan))
         state = "open" if self.network else "closed"
         return Workspace(
             [*self._program, *self.command],
             self.cwd,
             self._environment | {"PWD": self._plan["cwd"]},
-            Path(f"{files}{self.root}"),
+            Path(f"{self.files}{self.root}"),
             f"Ran in a scratch workspace, guarded by {self.name}, with the network {state}.",
             self.name,
             Path(self._plan["failure"]),

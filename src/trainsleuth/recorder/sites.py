@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from types import FrameType
 from typing import Any, NamedTuple
 
+from .guard import true_name
+
 _LIBRARY_FOLDERS = (f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}")
 _NOT_THE_USERS = tuple(
     os.path.dirname(os.path.realpath(file)) + os.sep
@@ -72,7 +74,7 @@ class Sites:
             for root in sorted(self.roots, key=len, reverse=True):
                 if full.startswith(root):
                     return full[len(root) :]
-        return os.path.abspath(path)
+        return true_name(os.path.abspath(path))
 
 
 def variables(frame: FrameType) -> dict[str, Any]:

@@ -98,7 +98,16 @@ class _RunsCode(CommandTool):
         return Launch(project.root, [*arguments, *words], interpreter, runs_code=True)
 
 
-class Diagnose(_RunsCode):
+class _RunsTrial(_RunsCode):
+    """There is no `in_place`: only the user may do without the guard."""
+
+    network: bool = False
+
+    def _launch(self, project: Project, arguments: list[str], command: str | None = None) -> Launch:
+        return super()._launch(project, arguments + ["--network"] * self.network, command)
+
+
+class Diagnose(_RunsTrial):
     name = "diagnose"
     command: Command
     symptom: str | None = None
@@ -109,7 +118,7 @@ class Diagnose(_RunsCode):
         return self._launch(project, ["diagnose", ".", *options], self.command)
 
 
-class Probe(_RunsCode):
+class Probe(_RunsTrial):
     name = "probe"
     command: Command
     names: list[ProbeName] = Field(min_length=1)
@@ -120,7 +129,7 @@ class Probe(_RunsCode):
         return self._launch(project, arguments, self.command)
 
 
-class AuditEnv(_RunsCode):
+class AuditEnv(_RunsTrial):
     name = "audit_env"
     target: Word
     arguments: list[str] = Field(default_factory=list)
@@ -132,7 +141,7 @@ class AuditEnv(_RunsCode):
         return self._launch(project, ["env", self.target, *options])
 
 
-class Compare(_RunsCode):
+class Compare(_RunsTrial):
     name = "compare"
     runs: list[str] = Field(default_factory=list)
     command: Command | None = None
@@ -158,7 +167,7 @@ class Compare(_RunsCode):
         return self._launch(project, ["compare", *options], self.command)
 
 
-class Verify(_RunsCode):
+class Verify(_RunsTrial):
     name = "verify"
     command: Command | None = None
     seeds: Annotated[int, Field(ge=1)] | None = None

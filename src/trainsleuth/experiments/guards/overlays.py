@@ -28,7 +28,8 @@ _MOST_COPIED_BYTES = 64 << 20
 class Overlays:
     def __init__(self, scratch: Path, project: Path, replaced: Mapping[Path, bytes | None]) -> None:
         self._scratch, self._project, self._replaced = scratch, project, replaced
-        self._automatic, self._above_mounts = _mount_points()
+        self._kinds = _mount_points()
+        self._above_mounts = {folder for path in self._kinds for folder in path.parents}
         self._mounts: list[Mount] = []
         self._loose_files: list[tuple[Path, int]] = []
 
@@ -73,7 +74,8 @@ class Overlays:
         self._upper(folder).mkdir(parents=True, exist_ok=True)
         if folder in self._above_mounts:
             self._cover(folder)
-        elif folder not in self._automatic:  # Touching it would mount a disk that nobody needs.
+        # Touching the rest would have the automounter fetch disks that nobody needs.
+        elif self._kinds.get(folder, self._kinds.get(folder.parent)) != "autofs":
             ours = (self._project, self._scratch, *self._replaced)
             needed = any(path.is_relative_to(folder) for path in ours)
             self._mounts.append(
@@ -124,14 +126,13 @@ class Overlays:
             self._mounts = [mount for mount in self._mounts if mount["path"] != str(hosts)]
 
 
-def _mount_points() -> tuple[set[Path], set[Path]]:
-    """The places where a disk would be mounted on first use, and the folders above any mount."""
+def _mount_points() -> dict[Path, str]:
+    """The kind of file system at each."""
     kinds = {}
     for line in os.fsdecode(Path("/proc/self/mountinfo").read_bytes()).splitlines():
         name = re.sub(r"\\(\d{3})", lambda code: chr(int(code[1], 8)), line.split(" ")[4])
         kinds[Path(name)] = line.partition(" - ")[2].split()[0]
-    automatic = {path for path, kind in kinds.items() if kind == "autofs"}
-    return automatic, {folder for path in kinds for folder in path.parents}
+    return kinds
 
 
 def _sockets(network: bool) -> list[str]:

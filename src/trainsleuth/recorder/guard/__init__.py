@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 
 NAME_VARIABLE = "TRAINSLEUTH_GUARD"
@@ -27,3 +28,12 @@ def install(environ: Mapping[str, str]) -> None:
         libraries.install(mirror)
     children.keep_recorded()
     uploads.install()
+
+
+def true_name(path: str) -> str:
+    """An absolute path as it would be without the scratch workspace."""
+    if MIRROR_VARIABLE not in os.environ:
+        return path
+    from .mirror import Mirror
+
+    return Mirror.from_json(os.environ[MIRROR_VARIABLE]).true_name(path)
