@@ -24,7 +24,53 @@ filler_words:
 disqualifying_words:
   [time, std, stdev, var, min, max, best, final, delta, diff, coef, coeff, coefficient, weight, scale,
    scaler, lambda, alpha, beta, target, threshold, range, decay, hist, count, num, runtime, seconds,
-   ms, timer, timers, intrinsic, hp, lowest, highest, improved, from, to, margin, temp, config]
+   ms, timer, timers, timing, momentum, intrinsic, hp, lowest, highest, improved, from, to, margin,
+   temp, config]
+# A name under one of these is a duration and no counter, as verl's "timing_s/step" is.
+timing_words: [timing, timer, timers, perf]
+
+# Names whose words mislead, each checked against the source of the trainer that logs it. They
+# match the end of a logged name, and come before the aliases. null means no role.
+trainers:
+  verl:  # verl/trainer/ppo/metric_utils.py and verl/workers/
+    names:
+      critic/score/mean: score
+      critic/rewards/mean: return  # The score less the KL penalty, for each response.
+      critic/returns/mean: null  # The critic's target for each token.
+      critic/vf_loss: value_loss
+      critic/vf_clipfrac: null
+      critic/vf_explained_var: explained_variance
+      actor/pg_loss: policy_loss
+      actor/pg_clipfrac: clip_fraction
+      actor/pg_clipfrac_lower: null
+      actor/ppo_kl: policy_kl
+      actor/kl_loss: reference_kl
+      actor/reward_kl_penalty: reference_kl  # The KL itself, before its coefficient.
+      actor/entropy: entropy
+      actor/entropy_loss: entropy  # Not negated.
+  trl:  # Its PPO trainers, in which "val" is the value function.
+    names:
+      val/clipfrac_avg: null
+      ppo/val/clipfrac: null
+      ppo/val/error: null
+      ppo/val/var_explained: explained_variance
+      ppo/returns/mean: null
+  openrlhf:  # openrlhf/trainer/
+    names:
+      act_loss: policy_loss
+      ppo_clip_ratio: clip_fraction
+      chosen_reward: chosen_reward
+      reject_reward: null
+      vllm_kl: null  # Between two copies of one policy.
+      dynamic_filtering_pass_rate: null
+    # Stable-Baselines3 logs the same name negated, so another name must tell the two apart.
+    known_by: [ppo_clip_ratio, act_loss]
+    if_known:
+      entropy_loss: entropy
+  rllib:
+    names:
+      mean_kl_loss: policy_kl
+      mean_td_error: null  # Signed, so errors cancel.
 
 roles:
   policy_loss:
@@ -32,7 +78,7 @@ roles:
   value_loss:
     aliases:
       [value loss, critic loss, critic1 loss, vf loss, v loss, q loss, qf loss, q1 loss, qf1 loss,
-       td loss, td error, td, bellman loss]
+       q2 loss, qf2 loss, critic2 loss, td loss, td error, td, bellman loss]
   adversarial_loss:
     aliases:
       [generator loss, discriminator loss, gen loss, disc loss, g loss, d loss, adversarial loss,
@@ -42,7 +88,7 @@ roles:
     negated: [entropy loss]
   loss:
     better: lower
-    aliases: [loss, nll, cross entropy, ce, mse, bce]
+    aliases: [loss, nll, cross entropy, crossentropy, ce, mse, bce]
   error:
     better: lower
     aliases: [error, err, error rate, rmse, mae, mape, wer, cer, perplexity, ppl, bpc, bpb, fid]
@@ -82,7 +128,7 @@ roles:
     better: higher
     aliases: [explained variance, explained var, vf explained var, var explained]
   q_value:
-    aliases: [q, q value, q values, q vals, qvals, q1, q1 vals, qf1 values]
+    aliases: [q, q value, q values, q vals, qvals, q1, q1 vals, qf1 values, q2 vals, qf2 values]
   exploration:
     aliases: [epsilon, exploration rate]
   episode_length:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support.curves import CASE, outcome, points
 from trainsleuth.diagnosis.logs import examine_output
 from trainsleuth.evidence.logs.console import read_console
-from trainsleuth.evidence.logs.names import meaning
+from trainsleuth.evidence.logs.names import meaning, vocabulary
 
 seeded = settings(max_examples=100, derandomize=True, deadline=None)
 ROWS = [(1, 2.5, 0.25), (2, 1.25, 0.5), (3, 0.75, 0.625)]
@@ -72,11 +72,38 @@ def test_other_lines_hold_no_metrics(line):
         ("losses/qf1_loss", "value_loss", False),
         ("best_val_loss", None, True),
         ("loss_scale", None, False),
+        ("actor/kl_loss", "reference_kl", False),
+        ("critic/returns/mean", None, False),
+        ("critic/rewards/mean", "return", False),
+        ("train/ppo/val/var_explained", "explained_variance", False),
+        ("eval/chosen_reward", "chosen_reward", True),
+        ("losses/qf2_loss", "value_loss", False),
+        ("lr-Adam-momentum", None, False),
         ("eval_runtime", None, True),
     ],
 )
 def test_a_name_tells_its_role(name, role, held_out):
     assert (meaning(name).role, meaning(name).held_out) == (role, held_out)
+
+
+@pytest.mark.parametrize(
+    ("line", "entropy"),
+    [
+        ("train/entropy_loss:-0.5 - train/approx_kl:0.01", 0.5),
+        ("train/entropy_loss:0.5 - train/ppo_clip_ratio:0.01", 0.5),
+        ("actor/entropy_loss:0.5 - timing_s/step:31.5", 0.5),
+    ],
+)
+def test_each_trainers_entropy_has_its_own_sign_and_a_duration_is_no_step(line, entropy):
+    run = read_console("".join(f"step:{step} - {line}\n" for step in (1, 2, 3)))
+    (curve,) = run.curves("entropy")
+    assert (curve.steps.tolist(), curve.values[-1]) == ([1, 2, 3], entropy)
+
+
+def test_every_trainers_name_has_a_role_that_exists():
+    trainers = vocabulary().trainers.values()
+    used = {role for trainer in trainers for role in (trainer.names | trainer.if_known).values()}
+    assert used - {None} <= set(vocabulary().roles)
 
 
 @pytest.mark.parametrize(("seconds", "severity"), [(40, "note"), (4000, "warning")])

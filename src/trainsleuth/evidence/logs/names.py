@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -28,6 +29,13 @@ class Kind(Strict):
     should_log: tuple[str, ...]
 
 
+class Trainer(Strict):
+    names: dict[str, str | None]
+    known_by: tuple[str, ...] = ()
+    if_known: dict[str, str] = {}
+    """Roles that hold only in a log with one of the names in `known_by`."""
+
+
 class Vocabulary(Strict):
     format: Literal[1]
     step_counters: tuple[str, ...]
@@ -36,6 +44,8 @@ class Vocabulary(Strict):
     training_words: frozenset[str]
     filler_words: frozenset[str]
     disqualifying_words: frozenset[str]
+    timing_words: frozenset[str]
+    trainers: dict[str, Trainer]
     roles: dict[str, Role]
     kinds: dict[str, Kind]
 
@@ -66,6 +76,11 @@ def meaning(name: str) -> Meaning:
         words(name.replace("default_policy", ""))
     )  # RLlib's name for its one agent.
     held_out = bool(present & known.held_out_words)
+    for trainer in known.trainers.values():
+        for ending, exact_role in trainer.names.items():
+            if _ends_with(name, ending):
+                before = frozenset(words(name)[: -len(words(ending))])
+                return Meaning(exact_role, bool(before & known.held_out_words))
     for alias, role, sign in _aliases():
         if alias <= present:
             rest = present - alias
@@ -73,6 +88,18 @@ def meaning(name: str) -> Meaning:
                 break
             return Meaning(role, held_out, _variant(rest), sign)
     return Meaning(held_out=held_out)
+
+
+def roles_by_trainer(names: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """For a name that trainers use differently, its role in the one that logged these names."""
+    for trainer in vocabulary().trainers.values():
+        if any(_ends_with(name, sign) for sign in trainer.known_by for name in names):
+            for ending, role in trainer.if_known.items():
+                yield from ((name, role) for name in names if _ends_with(name, ending))
+
+
+def _ends_with(name: str, ending: str) -> bool:
+    return name == ending or name.endswith(f"/{ending}")
 
 
 def _variant(rest: frozenset[str]) -> frozenset[str]:
@@ -95,7 +122,10 @@ def _aliases() -> list[tuple[frozenset[str], str, int]]:
 def counter(name: str) -> tuple[Literal["step", "epoch"], int] | None:
     """What a column counts, if it counts progress, and its rank among such columns."""
     known = vocabulary()
-    parts = [word for word in words(name.rpartition("/")[2]) if word not in known.training_words]
+    group, _, last = name.rpartition("/")
+    if known.timing_words & set(words(group)):
+        return None
+    parts = [word for word in words(last) if word not in known.training_words]
     for spelling in (" ".join(words(name)), " ".join(parts)):
         if spelling in known.step_counters:
             return "step", known.step_counters.index(spelling)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trainsleuth.errors import TrainsleuthError
-from trainsleuth.evidence.logs.names import Meaning, meaning, vocabulary
+from trainsleuth.evidence.logs.names import Meaning, meaning, roles_by_trainer, vocabulary
 
 Floats = NDArray[np.float64]
 
@@ -119,6 +119,10 @@ class Run:
     """What the recorder saw, which counts for more than the metrics' names."""
     brief: bool = False
     """Known to have lasted only minutes, as a trial or a toy does."""
+
+    def __post_init__(self) -> None:
+        for name, role in roles_by_trainer([series.name for series in self.series]):
+            self.assign(name, role)
 
     def named(self, name: str) -> Series | None:
         return next((series for series in self.series if series.name == name), None)

@@ -7,7 +7,7 @@ the steps, tags and values of all the others are sliced out of a matrix of their
 import struct
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -53,12 +53,13 @@ def read_events(files: Sequence[Path], prefixes: Sequence[str] = ()) -> Run:
                     earlier.clear()
                     run.resumes += (float(steps[0]),)
                 pieces[prefix + tag].append((steps, values))
+    series = []
     for name in list(pieces):
         steps, values = map(np.concatenate, zip(*pieces.pop(name), strict=True))
         if (counts := counter(name)) and counts[0] == "epoch":
             run.epoch_starts = epoch_starts(steps, values)
-        run.series.append(Series.logged(name, steps, values))
-    return run
+        series.append(Series.logged(name, steps, values))
+    return replace(run, series=series)
 
 
 def _scalars(stream: BinaryIO, notes: list[str]) -> Iterator[tuple[str, Floats, Floats]]:
