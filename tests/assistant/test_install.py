@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from trainsleuth.assistant.install import plan
+from trainsleuth.assistant.install import commented_json, plan
 from trainsleuth.assistant.install.hosts import HOSTS, PASSED_VARIABLES
 from trainsleuth.cli.main import main
 
@@ -98,7 +98,7 @@ def test_what_the_user_added_to_the_servers_entry_is_kept(root):
 
 @pytest.mark.parametrize(
     "content",
-    [b"// mine\n{}", b"[]", b'{"mcpServers": []}', "{}".encode("utf-16"), b"[" * 100_000],
+    [b"/* mine {}", b"[]", b'{"mcpServers": []}', "{}".encode("utf-16"), b"[" * 100_000],
     ids=range(5),
 )
 def test_a_configuration_that_cannot_be_read_changes_nothing(root, content):
@@ -107,6 +107,38 @@ def test_a_configuration_that_cannot_be_read_changes_nothing(root, content):
     result = install("claude", root)
     assert result.exit_code == 2 and ".mcp.json" in result.stderr
     assert snapshot(root) == before
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '// mine\n{\n  "theme": "a//b", // dark\n  /* "x": "}", */\n  "n": 1 // last, it is\n}\n',
+        '{\n\t"mcpServers": {\n\t\t// "old": {},\n\t\t"o": {"args": ["x",],},\n\t},\n}\n',
+        '{\n  "mcpServers": {\n    // none yet\n  },\n  "n": 1\n}\n',
+        '{"n": 1 /* one */}',
+        "// nothing yet\n{}\n",
+    ],
+)
+def test_comments_in_the_settings_outlast_install_and_uninstall(root, text, newline):
+    file, before = root / ".gemini/settings.json", text.replace("\n", newline).encode()
+    file.parent.mkdir()
+    file.write_bytes(before)
+
+    assert install("gemini", root).exit_code == 0
+    settings = commented_json.parse(file.read_text())
+    assert settings["mcpServers"].pop("trainsleuth")["args"][-1] == "mcp"
+    assert settings == {"mcpServers": {}} | commented_json.parse(text)
+
+    assert install("gemini", root, "--uninstall").exit_code == 0
+    assert file.read_bytes() == before
+
+
+def test_an_entry_between_comments_is_taken_out_alone():
+    text = '{"s": { // a\n "t": 1, /* b */ "u": 2}}'
+    edited = commented_json.without(text, ("s", "t"))
+    assert commented_json.parse(edited) == {"s": {"u": 2}}
+    assert "// a" in edited and "/* b */" in edited
 
 
 def test_an_upgrade_replaces_its_own_files_and_keeps_the_users(root, monkeypatch):

@@ -1,13 +1,12 @@
 """Adds the server to a host's configuration, or takes it out, and leaves the rest as it is."""
 
-import json
 import re
 from collections.abc import MutableMapping
-from pathlib import Path
 from typing import Any
 
 import tomlkit
 
+from trainsleuth.assistant.install import commented_json
 from trainsleuth.assistant.install.hosts import Target, launcher
 from trainsleuth.errors import TrainsleuthError
 
@@ -25,15 +24,21 @@ def with_server(target: Target) -> bytes:
     command, *start = launcher()
     wanted = {"command": command, "args": [*start, "mcp", *arguments]}
     wanted |= {key: value for key, value in target.settings.items() if key not in entry}
-    if all(entry.get(key) == value for key, value in wanted.items()):
+    changed = {key: value for key, value in wanted.items() if entry.get(key) != value}
+    if not changed:
         return text.encode()
+    if target.config.suffix != ".toml":
+        edited = text.removeprefix(_BOM)
+        for key, value in changed.items():
+            edited = commented_json.with_value(edited, (target.servers_key, SERVER, key), value)
+        return _encoded(edited, like=text)
     if SERVER in servers:
-        entry.update(wanted)
+        entry.update(changed)
     elif target.servers_key in document:
         servers[SERVER] = wanted
     else:
         document[target.servers_key] = {SERVER: wanted}
-    return _written(target.config, document, like=text)
+    return _encoded(_toml(document), like=text)
 
 
 def without_server(target: Target) -> bytes | None:
@@ -42,10 +47,14 @@ def without_server(target: Target) -> bytes | None:
     servers = document.get(target.servers_key, {})
     if SERVER not in servers:
         return text.encode() if target.config.exists() else None
-    del servers[SERVER]
-    if not servers:
-        document.pop(target.servers_key, None)
-    content = _written(target.config, document, like=text)
+    if target.config.suffix == ".toml":
+        del servers[SERVER]
+        if not servers:
+            document.pop(target.servers_key, None)
+        edited = _toml(document)
+    else:
+        edited = commented_json.without(text.removeprefix(_BOM), (target.servers_key, SERVER))
+    content = _encoded(edited, like=text)
     return None if content.strip() in (b"", b"{}") and not target.config.is_symlink() else content
 
 
@@ -54,13 +63,11 @@ def _read(target: Target) -> tuple[str, Any]:
     try:
         text = path.read_bytes().decode() if path.exists() else ""
         body = text.removeprefix(_BOM)
-        document = (
-            tomlkit.parse(body) if path.suffix == ".toml" else json.loads(body.strip() or "{}")
-        )
+        document = tomlkit.parse(body) if path.suffix == ".toml" else commented_json.parse(body)
     except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError) as error:
         raise TrainsleuthError(
-            f"{path} cannot be rewritten safely, so nothing was changed: {error}. Mend it (JSON"
-            " must be UTF-8, without comments), or add the server `trainsleuth mcp` by hand"
+            f"{path} cannot be rewritten safely, so nothing was changed: {error}. Mend it (it"
+            " must be UTF-8), or add the server `trainsleuth mcp` by hand"
         ) from error
     table = document
     for key in (target.servers_key, SERVER):
@@ -70,13 +77,11 @@ def _read(target: Target) -> tuple[str, Any]:
     return text, document
 
 
-def _written(path: Path, document: Any, like: str) -> bytes:
-    if path.suffix == ".toml":
-        text = tomlkit.dumps(document).rstrip("\r\n") + "\n"
-    else:
-        indent = re.search(r"^[ \t]+", like, re.MULTILINE)
-        text = json.dumps(document, indent=indent[0] if indent else 2, ensure_ascii=False)
-        text += "\n" if like.endswith("\n") or not like else ""
+def _toml(document: Any) -> str:
+    return tomlkit.dumps(document).rstrip("\r\n") + "\n"
+
+
+def _encoded(text: str, like: str) -> bytes:
     if "\r\n" in like:
         text = re.sub(r"\r?\n", "\r\n", text)
     return (_BOM * like.startswith(_BOM) + text).encode(errors="backslashreplace")
