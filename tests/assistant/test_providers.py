@@ -63,6 +63,8 @@ def test_each_request_extends_the_last_so_that_it_can_be_cached(open_chat, provi
         ([Say("Half a", [WRITE], "cut-off")], "cut off"),
         ([Say("", [WRITE], "cut-off")], "cut off"),
         ([Say("", ending="refused")], "declined"),
+        ([Say("")], "empty"),
+        ([Say(" \n")], "empty"),
     ],
 )
 def test_a_failed_reply_is_explained_and_the_chat_goes_on(
@@ -184,3 +186,62 @@ def test_a_server_that_is_not_running_is_named():
         url = f"http://127.0.0.1:{reserved.getsockname()[1]}/v1"
         with pytest.raises(TrainsleuthError, match=f"connection to {url}"):
             choose_provider(None, url)
+
+
+def piece(arguments, name=None, **fields):
+    return {"function": {"name": name, "arguments": arguments}, **fields}
+
+
+TRAIN, SLEEPER = '{"path": "train.py"}', '{"path": "sleeper.py"}'
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        [piece(TRAIN, "read_file", id="a"), piece(SLEEPER, "read_file", id="b")],
+        [piece(TRAIN, "read_file"), piece(SLEEPER, "read_file")],
+        [piece(TRAIN, "read_file", id="a"), piece(SLEEPER, "read_file", id="a")],
+        [piece(TRAIN, "read_file", id="a", index=0), piece(SLEEPER, "read_file", id="b", index=0)],
+        [piece(TRAIN[:5], "read_file"), piece(TRAIN[5:]), piece("", "read_file"), piece(SLEEPER)],
+        [piece(TRAIN[:5], "read_file"), piece(TRAIN[5:], "read_file"), piece(SLEEPER, "read_file")],
+        [
+            piece("", "read_file", id="a"),
+            piece("", "read_file", id="b"),
+            piece(TRAIN, id="a"),
+            piece(SLEEPER, id="b"),
+        ],
+    ],
+)
+def test_calls_without_an_index_of_their_own_stay_apart(open_chat, pieces):
+    reply = open_chat([Say(pieces=pieces)]).session.provider.reply(HELLO, lambda text: None)
+    assert [call.arguments for call in reply.calls] == [TRAIN, SLEEPER]
+    assert len({call.id for call in reply.calls}) == 2
+
+
+def test_a_thought_signature_goes_back_even_after_a_resume(open_chat):
+    signed = {"google": {"thought_signature": "/sk-" + "Ab1" * 20}}
+    pieces = [piece(TRAIN, "read_file", id="a", extra_content=signed)]
+    first = open_chat([Say(pieces=pieces), Say("Line 10.")])
+    first.send("why?")
+    first.conversation.close()
+    resumed = Conversation.resume(first.conversation.path)
+    second = open_chat([Say("Yes.")], conversation=resumed, limits=Limits(context_tokens=11_000))
+    second.send("sure?")
+
+    for chat in (first, second):
+        calls = [c for m in chat.server.requests[-1]["messages"] for c in m.get("tool_calls", [])]
+        assert [call["extra_content"] for call in calls] == [signed]
+
+
+def test_a_server_that_cuts_the_prompt_silently_is_noticed_and_sent_less(open_chat):
+    def tokens(body):
+        return len(json.dumps(body)) // 4
+
+    def server(body):
+        fits = tokens(body) <= 4096
+        return Say("Whole." if fits else "Half.", prompt_tokens=min(tokens(body), 4096))
+
+    chat = open_chat(server)
+    assert chat.send("why?") == "Whole." and "Sending less" not in chat.shown.getvalue()
+    assert chat.send("it is so " * 1200) == "Whole."
+    assert "OLLAMA_CONTEXT_LENGTH" in chat.shown.getvalue()

@@ -15,6 +15,9 @@ class Say:
     """Or cut-off, refused, dropped (the socket dies), closed (it ends early but cleanly), hangs."""
     status: int | None = None
     namespace: str | None = None
+    pieces: list = field(default_factory=list)
+    """Chat Completions' pieces of calls, sent as they are."""
+    prompt_tokens: int = 100
 
 
 class Rejected(Exception):
@@ -191,9 +194,10 @@ def completions_events(step, body, number):
         for index, (_, _, text) in calls:
             piece = {"index": index, "function": {"arguments": _halves(text)[half]}}
             yield chunk({"tool_calls": [piece]})
+    yield from (chunk({"tool_calls": [piece]}) for piece in step.pieces)
     usual = "tool_calls" if step.calls else "stop"
     yield chunk({}, {"cut-off": "length", "refused": "content_filter"}.get(step.ending, usual))
-    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+    usage = {"prompt_tokens": step.prompt_tokens, "completion_tokens": 10}
     yield {"choices": [], "usage": usage | {"prompt_tokens_details": {"cached_tokens": 40}}}
     yield "[DONE]"
 

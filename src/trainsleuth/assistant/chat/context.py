@@ -6,6 +6,7 @@ extends the one before, which keeps the provider's cache warm and its reasoning 
 
 import hashlib
 import json
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -21,6 +22,8 @@ from trainsleuth.assistant.providers.messages import (
 from trainsleuth.assistant.wording import clipped, notice
 
 _CHARACTERS_PER_TOKEN = 3  # Code and numbers take more tokens than prose.
+_SMALL_WINDOW = 6_000
+"""In this many tokens, the tools' full descriptions would leave little room to talk."""
 _LONGEST_MEMORY = 600
 _SHORTEST_TEXT = 500
 
@@ -29,8 +32,14 @@ class Context:
     def __init__(
         self, conversation: Conversation, model: str, tools: list[dict[str, Any]], tokens: int
     ) -> None:
-        self._conversation, self._model, self._tools = conversation, model, tools
+        self._conversation, self._model, self._full_tools = conversation, model, tools
         self.tokens = tokens
+
+    @property
+    def _tools(self) -> list[dict[str, Any]]:
+        return (
+            self._full_tools if self.tokens > _SMALL_WINDOW else list(map(_brief, self._full_tools))
+        )
 
     @property
     def digest(self) -> str:
@@ -97,6 +106,20 @@ class Context:
             for entry in entries
             if isinstance(entry, Message)
         )
+
+
+def _brief(tool: dict[str, Any]) -> dict[str, Any]:
+    """With the first sentence of its description, and its parameters by name and type alone."""
+    properties = {
+        name: {
+            key: value for key, value in schema.items() if key in ("type", "enum", "items", "anyOf")
+        }
+        for name, schema in tool["parameters"].get("properties", {}).items()
+    }
+    return tool | {
+        "description": re.split(r"(?<=\.)\s", tool["description"])[0],
+        "parameters": tool["parameters"] | {"properties": properties},
+    }
 
 
 def _replayable(reply: Reply, digest: str) -> Reply:

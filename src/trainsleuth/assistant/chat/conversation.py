@@ -18,7 +18,7 @@ from trainsleuth.settings import STATE_FOLDER, state_folder
 
 _FOLDER = "chats"
 # Random by nature, so they would now and then look like a key.
-_OPAQUE = {"signature", "encrypted_content", "id", "call_id"}
+_OPAQUE = {"signature", "encrypted_content", "extra_content", "id", "call_id"}
 
 
 class Header(BaseModel):

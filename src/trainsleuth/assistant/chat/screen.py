@@ -49,6 +49,9 @@ class TerminalScreen:
         self._spinner.update(text=Text(printable(redact(text))[: self._console.width - 3], "dim"))
         self._show_for_now(self._spinner)
 
+    def show_warning(self, text: str) -> None:
+        self._line(text, "yellow", whole=True)
+
     def show_answer(self, answer: Answer) -> None:
         lines = [line for line in answer.text.split("\n") if "project-data>" not in line]
         if answer.is_error:

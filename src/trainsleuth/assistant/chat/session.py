@@ -53,6 +53,7 @@ class Screen(Protocol):
     def show_reply(self, text: str) -> None: ...
     def show_call(self, call: Call) -> None: ...
     def show_progress(self, text: str) -> None: ...
+    def show_warning(self, text: str) -> None: ...
     def show_answer(self, answer: Answer) -> None: ...
     def approve(self, approval: Approval) -> str | None: ...
 
@@ -95,6 +96,8 @@ class Session:
                 reply = self._ask()
                 if reply.stop in _UNFINISHED:
                     raise TrainsleuthError(_UNFINISHED[reply.stop])
+                if not reply.calls and not reply.text.strip():
+                    raise TrainsleuthError("the model's reply was empty")
                 if not reply.calls:
                     return reply.text
                 for call in reply.calls:
@@ -128,9 +131,11 @@ class Session:
             try:
                 reply = self.provider.reply(self._context.request(), self._screen.stream)
                 break
-            except ContextFull:
+            except ContextFull as error:
                 if not shrinks_left:
                     raise
+                if shrinks_left == _SHRINKS:
+                    self._screen.show_warning(f"Sending less, because {error}.")
                 self._context.shrink()
         reply.context = self._context.digest
         self.usage += reply.usage

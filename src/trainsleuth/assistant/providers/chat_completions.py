@@ -8,6 +8,7 @@ from typing import Any
 
 import openai
 from openai.types.chat import ChatCompletionChunk
+from openai.types.chat.chat_completion_chunk import ChoiceDeltaToolCall
 
 from trainsleuth.assistant.providers.failures import ProviderError, dropped_stream, explained
 from trainsleuth.assistant.providers.messages import (
@@ -20,6 +21,7 @@ from trainsleuth.assistant.providers.messages import (
     Usage,
     UserMessage,
 )
+from trainsleuth.assistant.providers.silent_cuts import CutDetector
 
 # Not OPENAI_API_KEY, which must not travel to whichever server the user names.
 KEY_VARIABLE = "TRAINSLEUTH_API_KEY"
@@ -37,6 +39,7 @@ class ChatCompletions:
             raise ProviderError(f"{base_url}: --base-url must start with http:// or https://")
         key = os.environ.get(KEY_VARIABLE) or "none"
         self._client = openai.OpenAI(base_url=base_url, api_key=key)
+        self._cuts = CutDetector()
         self.model = model or self._first_model()
 
     def _first_model(self) -> str:
@@ -59,13 +62,46 @@ class ChatCompletions:
                 stream_options={"include_usage": True},
             ) as stream,
         ):
-            return _assemble(stream, on_text)
+            reply = _assemble(stream, on_text)
+        self._cuts.check(request, reply.usage.input)
+        return reply
+
+
+class _Calls:
+    """Joins the pieces of streamed calls. Some servers give no index, or 0 for every call."""
+
+    def __init__(self) -> None:
+        self.all: list[Call] = []
+        self._latest: dict[int | None, Call] = {}
+
+    def add(self, piece: ChoiceDeltaToolCall) -> None:
+        name = piece.function.name if piece.function else None
+        call = self._latest.get(piece.index)
+        if piece.index is None:
+            call = next((known for known in self.all[::-1] if known.id == piece.id), call)
+        if call is None or (name and call.name and _is_another(call, piece)):
+            is_usable = piece.id and all(known.id != piece.id for known in self.all)
+            call_id = piece.id if piece.id and is_usable else uuid.uuid4().hex[:9]
+            self.all.append(call := Call(id=call_id, name="", arguments=""))
+        self._latest[piece.index] = call
+        call.name = name or call.name
+        call.arguments += (piece.function.arguments if piece.function else None) or ""
+        call.extra_content = getattr(piece, "extra_content", None) or call.extra_content
+
+
+def _is_another(call: Call, piece: ChoiceDeltaToolCall) -> bool:
+    """For a piece with a name, which some servers repeat in every piece of one call."""
+    assert piece.function
+    if piece.function.name != call.name or (piece.id and piece.id != call.id):
+        return True
+    is_whole = bool(call.arguments) and call.parsed is not None
+    return is_whole and (bool(piece.function.arguments) or piece.index is None)
 
 
 def _assemble(chunks: Iterable[ChatCompletionChunk], on_text: Callable[[str], None]) -> Reply:
     reply, finish = Reply(), None
-    calls: dict[int, Call] = {}
-    reasoning: dict[str, str] = {}
+    calls = _Calls()
+    reasoning: dict[str, Any] = {}
     for chunk in chunks:
         if usage := chunk.usage:
             details = usage.prompt_tokens_details
@@ -84,17 +120,15 @@ def _assemble(chunks: Iterable[ChatCompletionChunk], on_text: Callable[[str], No
             for field in _REASONING_FIELDS:
                 if thought := getattr(choice.delta, field, None):
                     reasoning[field] = reasoning.get(field, "") + thought
+            if extra := getattr(choice.delta, "extra_content", None):
+                reasoning["extra_content"] = extra
             for piece in choice.delta.tool_calls or ():
-                unnamed = Call(id=piece.id or uuid.uuid4().hex[:9], name="", arguments="")
-                call = calls.setdefault(piece.index, unnamed)
-                if piece.function:
-                    call.name = piece.function.name or call.name
-                    call.arguments += piece.function.arguments or ""
+                calls.add(piece)
     if not finish:
         raise dropped_stream()
     reply.stop = _STOPS.get(finish, reply.stop)
     if reply.stop == "done":
-        reply.calls = list(calls.values())
+        reply.calls = calls.all
         reply.native = [reasoning] if reasoning else []
     return reply
 
@@ -124,6 +158,7 @@ def _turn(message: Message) -> dict[str, Any]:
                 "id": call.id,
                 "type": "function",
                 "function": {"name": call.name, "arguments": json.dumps(call.parsed or {})},
+                **({"extra_content": call.extra_content} if call.extra_content else {}),
             }
             for call in message.calls
         ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 Stop = Literal["done", "cut-off", "refused"]
 
@@ -16,6 +16,8 @@ class Call(BaseModel):
     name: str
     arguments: str
     """JSON as the model wrote it, which may be malformed."""
+    extra_content: dict[str, Any] | None = Field(default=None, repr=False)
+    """Gemini's `thought_signature`. Its API refuses a call that comes back without it."""
 
     @property
     def parsed(self) -> dict[str, Any] | None:
