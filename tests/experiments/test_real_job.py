@@ -1,5 +1,6 @@
 """Under `watch`, every process of a job lives, stops and ends as it would alone."""
 
+import io
 import json
 import os
 import signal
@@ -137,3 +138,9 @@ def test_a_launcher_that_replaces_the_path_is_named_and_env_is_followed(tmp_path
 
     assert "run.sh:2 replaces PYTHONPATH" in notes("sh", "run.sh")
     assert "Watched 3 optimizer steps" in notes("env", "PYTHONPATH=.", sys.executable, "train.py")
+
+
+def test_output_can_go_to_a_stream_in_memory(tmp_path):
+    stream = io.TextIOWrapper(io.BytesIO())
+    watch.watch(Case.open(tmp_path), ["echo", "hello"], announce=print, stdout=stream)
+    assert stream.buffer.getvalue() == b"hello\n"

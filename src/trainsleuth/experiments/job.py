@@ -5,6 +5,7 @@ signals reach it with no help from us.
 """
 
 import contextlib
+import io
 import os
 import signal
 import socket
@@ -43,13 +44,15 @@ def real_job(
 
 
 def _start_tee(shown: Sequence[TextIO | None], relay: Relay, questions: int) -> list[int]:
-    targets = [
-        os.dup(file.fileno()) if file else os.open(os.devnull, os.O_WRONLY) for file in shown
-    ]
-    if os.path.sameopenfile(*targets):  # One channel keeps the two streams in their order.
-        os.close(targets.pop())
+    real = [_descriptor(file) for file in shown]
+    targets = [os.open(os.devnull, os.O_WRONLY) if n is None else os.dup(n) for n in real]
+    if None not in real and os.path.sameopenfile(*targets):
+        os.close(targets.pop())  # One channel keeps the two streams in their order.
     ends = [open_channel(target) for target in targets]
-    routes = [(ours, to, relay.channel(None)) for (ours, _), to in zip(ends, targets, strict=True)]
+    routes = [
+        (ends[n][0], target, relay.channel(shown[n] if real[n] is None else None))
+        for n, target in enumerate(targets)
+    ]
     handed_over = [number for route in routes for number in route]
     arguments = [str(questions), *(",".join(map(str, route)) for route in routes)]
     before = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
@@ -68,6 +71,14 @@ def _start_tee(shown: Sequence[TextIO | None], relay: Relay, questions: int) -> 
             os.close(number)
     threading.Thread(target=carrier.wait, daemon=True).start()
     return [ends[0][1], ends[-1][1]]
+
+
+def _descriptor(file: TextIO | None) -> int | None:
+    """None for a stream that exists only in this process, which the relay must write to."""
+    try:
+        return file.fileno() if file else None
+    except io.UnsupportedOperation:
+        return None
 
 
 class _Signals:
