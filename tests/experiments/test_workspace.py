@@ -19,6 +19,7 @@ from trainsleuth.experiments.guards import landlock
 from trainsleuth.experiments.workspace import scratch_workspace
 
 LAUNCHER = """
+test "$(find . -type f -name model.bin | wc -l) $(find data -name last.txt | wc -l)" = "2 1"
 rm -rf data/cats/* linked/old ../corpus/*
 test ! -e data/cats/7.txt -a ! -e ~/outputs/old -a -z "$(ls ~/corpus)"
 echo new | tee best.pt ~/.cache/mine/model.pt
@@ -26,6 +27,9 @@ test "$(cat best.pt ~/.cache/mine/model.pt ~/project/best.pt | wc -l)" = 3
 echo more >> history.csv
 test "$(wc -c < history.csv)" = 2097157
 mkdir -p ~/new/deep/er
+mkdir -p ~/new/deep/er/still
+(cd ~/new/deep; echo here > note; cd er; grep -q here ../note; test -s "$(pwd -P)/../note")
+grep -q here ~/new/deep/note
 cp -a runs ~/new/deep/er
 mv runs/checkpoint-2 runs/checkpoint-3
 rm -r runs/checkpoint-3 ~/new/deep/er/runs/checkpoint-1
@@ -74,7 +78,8 @@ def test_checkpoints_rotate(home, guard):
         assert os.listdir("runs") == ["checkpoint-3"]
         with open("runs/checkpoint-3/model.bin", "r+b") as file:
             file.write(b"y")
-        shutil.rmtree(home / "outputs/old")
+        os.rename(home / "outputs/old", home / "outputs/older")
+        shutil.rmtree(home / "outputs/older")
         os.remove(home / "outputs/last.pt")
         assert os.listdir(home / "outputs") == [] and not (home / "outputs/last.pt").exists()
         shutil.copy2("best.pt", home / "outputs")

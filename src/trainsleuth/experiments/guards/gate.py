@@ -53,6 +53,7 @@ def run(plan: Plan, command: list[str]) -> int:
 
 
 def _serve(listener: int, handlers: Mapping[int, Callable[[seccomp.Call], None]]) -> None:
+    seccomp.prefer_speed(listener)
     try:
         while True:
             try:

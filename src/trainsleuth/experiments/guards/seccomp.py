@@ -16,6 +16,7 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "stat": (4, None), "lstat": (6, None), "newfstatat": (262, 79), "statx": (332, 291),
     "statfs": (137, 43), "access": (21, None), "faccessat": (269, 48), "faccessat2": (439, 439),
     "readlink": (89, None), "readlinkat": (267, 78), "chdir": (80, 49),
+    "fchdir": (81, 50), "getcwd": (79, 17), "getdents64": (217, 61),
     "getxattr": (191, 8), "lgetxattr": (192, 9), "listxattr": (194, 11), "llistxattr": (195, 12),
     "mkdir": (83, None), "mkdirat": (258, 34), "mknod": (133, None), "mknodat": (259, 33),
     "rmdir": (84, None), "unlink": (87, None), "unlinkat": (263, 35), "truncate": (76, 45),
@@ -38,6 +39,7 @@ _LOAD, _IF_EQUAL, _RETURN = 0x20, 0x15, 0x06
 _ALLOW, _HOLD, _NO_SUCH_CALL = 0x7FFF0000, 0x7FC00000, 0x50000 | errno.ENOSYS
 _NEW_LISTENER, _UNINTERRUPTED = 1 << 3, 1 << 5
 _RECEIVE, _ANSWER, _GIVE_FILE = 0xC0502100, 0xC0182101, 0x40182103
+_SET_FLAGS = 0x40082104
 _CONTINUE, _AND_ANSWER = 1, 2
 _PAGE = 4096
 
@@ -64,6 +66,19 @@ def hold(names: Collection[str]) -> int:
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
     program = struct.pack("HP", len(steps), ctypes.addressof(code))
     return syscall(known["seccomp"], 1, _NEW_LISTENER | _UNINTERRUPTED, program, what="seccomp")
+
+
+def ids_of(thread: int) -> tuple[int, int]:
+    """Those of its process and of that one's parent."""
+    with open(f"/proc/{thread}/status", "rb") as file:
+        fields = dict(line.split(b":", 1) for line in file)
+    return int(fields[b"Tgid"]), int(fields[b"PPid"])
+
+
+def prefer_speed(listener: int) -> None:
+    """From Linux 6.6, a caller can hand its processor straight to us, and get it back."""
+    with contextlib.suppress(OSError):
+        fcntl.ioctl(listener, _SET_FLAGS, 1)
 
 
 class Call:
@@ -107,11 +122,11 @@ class Call:
     def fail(self, number: int) -> None:
         self._answer(0, -number, 0)
 
-    def give(self, descriptor: int, flags: int) -> None:
-        """Answer with a file that we have opened."""
+    def give(self, descriptor: int, flags: int) -> int:
+        """Answer with a file that we have opened. Returns its number in the caller."""
         request = struct.pack("=Q4I", self._id, _AND_ANSWER, descriptor, 0, flags & os.O_CLOEXEC)
         try:
-            fcntl.ioctl(self._listener, _GIVE_FILE, request)
+            return int(fcntl.ioctl(self._listener, _GIVE_FILE, bytearray(request)))
         finally:
             os.close(descriptor)
 

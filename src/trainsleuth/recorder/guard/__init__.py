@@ -18,7 +18,7 @@ def install(environ: Mapping[str, str]) -> None:
     if name == "namespaces":
         gaps.move_folders_by_copying()
     elif name == "Landlock":
-        gaps.treat_mirrored_folders_as_real()
+        gaps.enter_mirrored_folders()
     else:  # On macOS nothing but Python itself can send a write elsewhere.
         from . import libraries, standard
         from .mirror import Mirror

@@ -7,7 +7,6 @@ import functools
 import os
 from typing import Any
 
-from .listings import hiding_stand_ins
 from .redirect import replace_in_os
 
 
@@ -41,8 +40,8 @@ def _or_by_copying(rename: Any) -> Any:
     return move
 
 
-def treat_mirrored_folders_as_real() -> None:
-    """The gate can open a folder for a process, but can neither enter nor list one for it."""
+def enter_mirrored_folders() -> None:
+    """By descriptor the process really gets there, so it can also start a program by its path."""
 
     @functools.wraps(os.chdir, updated=())
     def chdir(path: Any) -> None:
@@ -53,4 +52,3 @@ def treat_mirrored_folders_as_real() -> None:
             os.close(folder)
 
     replace_in_os("chdir", chdir)
-    replace_in_os("scandir", hiding_stand_ins(str, os.scandir))

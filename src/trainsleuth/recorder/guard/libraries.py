@@ -1,4 +1,4 @@
-"""Sends to the mirror the libraries that open files in native code, out of Python's sight."""
+"""On macOS, sends to the mirror the libraries that open files in native code."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Sends the standard library's file operations to the mirror."""
+"""On macOS, sends the standard library's file operations to the mirror."""
 
 from __future__ import annotations
 
