@@ -3,8 +3,8 @@
 import pytest
 
 from support.live import watch_program
-from trainsleuth.diagnosis.vitals import vital_signs
 from trainsleuth.evidence.run.stages import stages
+from trainsleuth.views.vitals import vital_signs
 
 START = """\
 import torch

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.live import watch_program
-from trainsleuth.diagnosis.vitals import vital_signs
+from trainsleuth.views.vitals import vital_signs
 
 PROGRAM = """\
 import torch

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from . import guard
 from .imports import when_imported
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
 
 FOLDER_VARIABLE = "TRAINSLEUTH_RECORD"
 LAUNCH_VARIABLE = "TRAINSLEUTH_LAUNCH"

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import sys
+from collections import Counter
 from threading import get_ident
 from typing import Any
 
@@ -34,11 +36,12 @@ _FUSED = (
 
 
 class _Route:
-    __slots__ = ("backoff", "calls_in_step", "number", "step")
+    __slots__ = ("backoff", "calls_in_step", "due_at", "number", "step")
 
     def __init__(self, number: int) -> None:
         self.number, self.backoff = number, Backoff(_DENSE_CALLS)
         self.step = self.calls_in_step = 0
+        self.due_at: float = 0
 
 
 class Forwards:
@@ -53,6 +56,9 @@ class Forwards:
         self.models_called: set[int] = set()
         self.wanted_by: set[object] = set()
         """Sensors that need to see every call for now, whatever it costs."""
+        self.calls_wanted = 0
+        """How many calls without gradient to observe on each route, beyond `calls_made`."""
+        self.calls_made: Counter[int] = Counter()
         self._routes: dict[tuple[Any, ...], _Route] = {}
         self._original = torch.nn.Module.__call__
 
@@ -111,6 +117,10 @@ class Forwards:
             if len(self.models_called) < _MOST_MODELS:
                 self.models_called.add(self.inventory.model(module))
             session.sampler.notice()
+        if route is not None and (session.sampler.ticks >= route.due_at or self.calls_wanted):
+            if session.sampler.ticks >= route.due_at:
+                session.emit("on_route", module, (type(module), *key[1:]))
+            route.due_at = math.inf if grad_enabled else 2 * session.sampler.ticks + 1
         if route is not None and self._is_due(route, grad_enabled):
             return route.number
         if self.tape.is_on:
@@ -121,8 +131,12 @@ class Forwards:
         session = self.session
         if self.wanted_by:
             return True
+        is_wanted = False
+        if self.calls_wanted and not grad_enabled:
+            self.calls_made[route.number] += 1
+            is_wanted = self.calls_made[route.number] <= self.calls_wanted
         if not session.sampler.sampling:
-            if grad_enabled or not route.backoff.due():
+            if grad_enabled or not (route.backoff.due() or is_wanted):
                 return False
             self.tape.end()
             return True
@@ -131,7 +145,7 @@ class Forwards:
         if route.step != session.step:
             route.step, route.calls_in_step = session.step, 0
         route.calls_in_step += 1
-        return route.backoff.due() or route.calls_in_step <= _INFERENCE_CALLS_PER_STEP
+        return route.backoff.due() or is_wanted or route.calls_in_step <= _INFERENCE_CALLS_PER_STEP
 
     def _observe(self, module: Any, args: Any, kwargs: Any, route: int, run: Any = None) -> Any:
         session, tape = self.session, self.tape

@@ -26,6 +26,8 @@ class Record:
 
     def __init__(self, folder: str, launch: str) -> None:
         self.folder, self.launch = folder, launch
+        self.stem = ""
+        """The path of this process's files, without their endings, once it has written."""
         self._file: int | None = None
         self._waiting: list[dict[str, Any]] = []
         self._broken = False
@@ -72,26 +74,29 @@ class Record:
             print(f"trainsleuth: recording stopped: {error}", file=sys.stderr)
 
     def _create(self) -> int:
-        rank = os.environ.get("RANK") or os.environ.get("SLURM_PROCID")
         header = {
             "kind": "process",
             "format": RECORD_FORMAT,
             "host": socket.gethostname(),
             "pid": os.getpid(),
             "parent": os.getppid(),
-            "rank": int(rank) if rank and rank.isdigit() else None,
+            "rank": launched_rank(),
             "started": time.time(),
             "script": sys.argv[0] if getattr(sys, "argv", None) else "",
             "python": sys.version.split()[0],
             "torch": str(torch.__version__),
         }
-        name = f"{self.launch}.{header['host']}-rank{header['rank'] or 0}-{os.getpid()}.jsonl"
+        name = f"{self.launch}.{header['host']}-rank{header['rank'] or 0}-{os.getpid()}"
+        self.stem = os.path.join(self.folder, name)
         os.makedirs(self.folder, 0o700, exist_ok=True)
-        file = os.open(
-            os.path.join(self.folder, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600
-        )
+        file = os.open(f"{self.stem}.jsonl", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
         os.write(file, f"{redact_json(json.dumps(header))}\n".encode())
         return file
+
+
+def launched_rank() -> int | None:
+    rank = os.environ.get("RANK") or os.environ.get("SLURM_PROCID")
+    return int(rank) if rank and rank.isdigit() else None
 
 
 def _plain_unless_on_device(value: Any) -> Any:

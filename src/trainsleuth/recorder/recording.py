@@ -45,6 +45,8 @@ class Recording:
         self.active = False
         self.passing = False
         """Set inside a module call that is not observed, inside backward and inside a handler."""
+        self.handling = 0
+        """How deep the training thread is in handlers."""
         self.compiles = False
         self.exporting = False
         self.guards_reads = False
@@ -117,6 +119,7 @@ class Recording:
         _C._set_grad_enabled(False)
         if on_training_thread:
             self.passing = True
+            self.handling += 1
         try:
             # Autocast would cache a weight that we cast without gradient, for the model to use.
             with _C.DisableTorchFunction(), _C._DisableAutocast():
@@ -129,6 +132,7 @@ class Recording:
             _C._set_grad_enabled(grad_enabled)
             if on_training_thread:
                 self.passing = passing
+                self.handling -= 1
 
     def on_gradient(self, tensor: Any, handler: Callable[[Any], Any]) -> Any:
         """Have the tensor's gradient passed to a handler. Returns the hook's handle."""

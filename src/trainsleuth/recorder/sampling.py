@@ -34,25 +34,28 @@ class Sampler:
     def __init__(self, free_ops: int, ops_per_second: int) -> None:
         self.sampling = True
         self.burst = 0
+        self.alarm = math.inf
+        """The tick from which on sensors are told of ticks."""
+        self._is_extra = False
         self.detailed = True
         """False in most of the bursts that only the clock asks for, to keep a long record small."""
         self.ops_traced = 0
         self._free_ops, self._ops_per_second = free_ops, ops_per_second
         self._left = _FIRST_BURST
-        self._ticks = self._phase_start = self._next_tick = 0
+        self.ticks = self._phase_start = self._next_tick = 0
         self._started = self._paused = time.monotonic()
         self._requests = Backoff(dense=24)
         self._timed_bursts = Backoff(dense=8)
 
     def tick(self) -> None:
         """A step has ended."""
-        self._ticks += 1
+        self.ticks += 1
         if self.sampling:
             self._left -= 1
             # However costly, the checks need a few consecutive steps.
-            if self._left <= 0 or (self._ticks - self._phase_start >= _BURST and self._overspent()):
+            if self._left <= 0 or (self.ticks - self._phase_start >= _BURST and self._overspent()):
                 self._pause()
-        elif self._ticks >= self._next_tick and not self._overspent():
+        elif self.ticks >= self._next_tick and not self._overspent():
             self.open(_BURST)
         elif time.monotonic() - self._paused > _LONGEST_PAUSE_SECONDS:
             self.open(_BURST)
@@ -62,10 +65,12 @@ class Sampler:
         """Something new happened, such as a first evaluation or a new optimizer: look now."""
         if self._requests.due():
             if new_phase:
-                self._phase_start = self._ticks
+                self._phase_start = self.ticks
             self.open(_FIRST_BURST if new_phase else _BURST)
 
-    def open(self, steps: int) -> None:
+    def open(self, steps: int, *, extra: bool = False) -> None:
+        """An `extra` burst does not put off the next regular one."""
+        self._is_extra = extra and (self._is_extra or not self.sampling)
         if not self.sampling:
             self.sampling, self._left = True, 0
             self.burst += 1
@@ -73,9 +78,9 @@ class Sampler:
 
     def _pause(self) -> None:
         self.sampling, self._paused = False, time.monotonic()
-        age = self._ticks - self._phase_start
-        if self.detailed:
-            self._next_tick = self._ticks + math.ceil(age * (_GROWTH - 1))
+        age = self.ticks - self._phase_start
+        if self.detailed and not self._is_extra:
+            self._next_tick = self.ticks + math.ceil(age * (_GROWTH - 1))
 
     def _overspent(self) -> bool:
         elapsed = time.monotonic() - self._started

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from typing import Any
 
 from .events import Backward, Call, Op, Step
@@ -56,6 +56,15 @@ class Sensor:
 
     def every_step(self, optimizer: Any) -> None:
         """After each step, sampled or not, so it must cost next to nothing."""
+
+    def at_tick(self) -> None:
+        """Between two steps, once the sampler's `alarm` is reached."""
+
+    def on_route(self, module: Any, route: Hashable) -> None:
+        """Before a call from a new place; without gradient, again as the run doubles in age."""
+
+    def on_episode_end(self, end: int) -> None:
+        """An environment has ended an episode. `end` is one of `environments.history`'s."""
 
     def stand_back(self) -> None:
         """Before a compiler, an exporter or a swap of tensors: drop patches and tensors held."""

@@ -6,11 +6,12 @@ import inspect
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from .guard import true_name
 
+_LOCALS_ARE_COPIED = sys.version_info < (3, 13)
 _LIBRARY_FOLDERS = (f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}")
 _NOT_THE_USERS = tuple(
     os.path.dirname(os.path.realpath(file)) + os.sep
@@ -78,11 +79,24 @@ class Sites:
 
 
 def variables(frame: FrameType) -> dict[str, Any]:
-    """Before Python 3.13, `f_locals` is a snapshot that would keep the frame's tensors alive."""
-    snapshot = frame.f_locals
-    found = dict(snapshot)
-    is_function = frame.f_code.co_flags & inspect.CO_OPTIMIZED
-    if is_function and type(snapshot) is dict and frame.f_trace is None:
-        for name in frame.f_code.co_varnames:
-            snapshot.pop(name, None)
+    if may_share_its_variables(frame.f_code):
+        return {}
+    found = dict(frame.f_locals)
+    if sys.gettrace() is None:  # A debugger would write the emptied copy back into the frame.
+        drop_variables(frame)
     return found
+
+
+def drop_variables(frame: FrameType) -> None:
+    """Before Python 3.13, `f_locals` is a copy that would keep the frame's tensors alive."""
+    code = frame.f_code
+    if _LOCALS_ARE_COPIED and code.co_flags & inspect.CO_OPTIMIZED:
+        copy = frame.f_locals
+        for name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars):
+            copy.pop(name, None)
+
+
+def may_share_its_variables(code: CodeType) -> bool:
+    """`locals()` gives the program that same copy, which a look at the frame would rewrite."""
+    is_function = bool(code.co_flags & inspect.CO_OPTIMIZED)
+    return _LOCALS_ARE_COPIED and is_function and "locals" in code.co_names

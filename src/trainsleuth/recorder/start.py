@@ -1,4 +1,4 @@
-"""Starts a session with every sensor in `sensors/`."""
+"""Starts a session with every sensor in `sensors/`, and the one that takes snapshots."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def _load_sensors(session: Session) -> None:
         names = [f"{__package__}.{name}" for name in chosen.split(",")]
     else:
         found = pkgutil.walk_packages(sensors.__path__, f"{sensors.__name__}.")
-        names = [module.name for module in found]
+        names = [*(module.name for module in found), f"{__package__}.snapshot.schedule"]
     for name in names:
         session.notify([_load_sensors_in], session, name)
 

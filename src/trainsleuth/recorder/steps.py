@@ -170,6 +170,8 @@ class Steps:
         if tape.ops or sampler.sampling:
             tape.end()
         sampler.tick()
+        if sampler.ticks >= sampler.alarm:
+            self.session.emit("at_tick")
         if sampler.sampling or tape.is_on:
             tape.trace(OPS_AFTER_STEP if sampler.sampling else 0)
         if time.monotonic() >= self._next_progress:

@@ -38,6 +38,8 @@ class Tape(TorchFunctionMode):
         self.follower: Callable[[str, Any, Any, Any], None] | None = None
         self.listeners: dict[str, tuple[list[Handler], list[Handler]]] = {}
         """By the name of an operation: who is told before it, and who after."""
+        self.copier: Any = None
+        """The open snapshot, which is shown every traced operation."""
         self._makers: dict[int, tuple[Any, Op]] = {}
         self._names: dict[Any, str] = {}
         self._pushed = self._inside = False
@@ -110,9 +112,14 @@ class Tape(TorchFunctionMode):
             listeners = self.listeners.get(name) if self.ops_left > 0 else None
             if listeners:
                 self.session.notify(listeners[0], name, args, kwargs)
+            copier = self.copier if self.ops_left > 0 else None
+            if copier and _writes_in_place(func, kwargs):
+                self.session.notify((copier.before_write,), args, kwargs)
             result = func(*args, **kwargs)
             with torch._C.DisableTorchFunction():  # A subclass would see us ask for shapes.
                 op = self._note(name, args, kwargs, result)
+            if op and copier:
+                self.session.notify((copier.on_op,), op, args, kwargs, _outputs(name, args, result))
             if op and listeners:
                 self.session.notify(listeners[1], op, args, kwargs, result)
             return result
@@ -140,13 +147,8 @@ class Tape(TorchFunctionMode):
         return self._names[name]
 
     def _add(self, name: str, args: Any, kwargs: dict[str, Any], result: Any) -> Op | None:
-        if isinstance(result, _Tensor):
-            outputs = [result]
-        elif name in _WRITES:
-            outputs = [args[0]]
-        elif name in ESCAPES or name.startswith("foreach"):
-            outputs = []
-        elif not (outputs := _flat_tensors(result) if isinstance(result, (tuple, list)) else []):
+        outputs = _outputs(name, args, result)
+        if not (outputs or name in ESCAPES or name.startswith("foreach")):
             return None
         inputs = [] if name in _SHAPED_LIKE else _flat_tensors((*args, *kwargs.values()))
         if name in _FIRST_ARGUMENT_ONLY:
@@ -173,6 +175,22 @@ class Tape(TorchFunctionMode):
         self.ops.append(op)
         self.ops_left -= 1
         return op
+
+
+def _outputs(name: str, args: Any, result: Any) -> list[Any]:
+    if isinstance(result, _Tensor):
+        return [result]
+    if name in _WRITES:
+        return [args[0]]
+    has_none = name in ESCAPES or name.startswith("foreach")
+    return _flat_tensors(result) if isinstance(result, (tuple, list)) and not has_none else []
+
+
+def _writes_in_place(func: Any, kwargs: dict[str, Any]) -> bool:
+    name = getattr(func, "__name__", "")
+    if name.endswith("__"):
+        return name == "__setitem__" or (name[2] == "i" and name[3:-2] in _ARITHMETIC)
+    return name.endswith("_") or bool(kwargs.get("inplace"))
 
 
 def _shape(tensor: Any) -> tuple[int, ...]:

@@ -32,8 +32,8 @@ class Withdrawal:
         self.session, self.tape = session, tape
         self.own_call: Any = None
         """What stands in for `Module.__call__`."""
-        self.pauses: list[Callable[[], Callable[[], None]]] = []
-        """Each stops some part, and returns the function that resumes it."""
+        self.pause: Callable[[], Callable[[], None]] = lambda: lambda: None
+        """Stops the tracing of lines, and returns the function that resumes it."""
         self._torch_call = torch.nn.Module.__call__
 
     def install(self) -> None:
@@ -50,14 +50,13 @@ class Withdrawal:
         tape.trace(0)
         if current is self.own_call:
             torch.nn.Module.__call__ = self._torch_call
-        resumptions = [pause() for pause in self.pauses]
+        resume = self.pause()
         try:
             yield
         finally:
             torch.nn.Module.__call__ = current
             tape.trace(ops_left)
-            for resume in resumptions:
-                resume()
+            resume()
 
     def _let_go(self, *_: Any) -> None:
         """`swap_tensors` refuses a tensor that anyone else refers to, even weakly."""

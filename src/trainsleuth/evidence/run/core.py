@@ -1,30 +1,37 @@
 """A run, its processes, and the facts that the recorder itself writes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+
+from trainsleuth.evidence.snapshot import Site as Site
+from trainsleuth.evidence.snapshot import Snapshot
 
 T = TypeVar("T")
 
 
-class Site(NamedTuple):
-    path: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}"
-
-
 class Fact(BaseModel):
-    """One line of a record. Unknown fields are ignored, and new ones need a default."""
+    """A line of a record, or something recognised in a snapshot.
+
+    Unknown fields are ignored, and new ones need a default.
+    """
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     kind: ClassVar[str]
     step: int = 0
+
+    @classmethod
+    def found_in(cls, snapshot: Snapshot) -> Iterable[Self]:
+        """A recogniser. A record of format 1 has no snapshots, and holds such facts as lines."""
+        return ()
+
+    @classmethod
+    def _recognised(cls, snapshot: Snapshot) -> list[Self]:
+        return list(cls.found_in(snapshot))
 
 
 F = TypeVar("F", bound=Fact)
@@ -86,6 +93,8 @@ class Config(Fact):
     source: str
     values: dict[str, bool | int | float | str | None]
     site: Site | None
+    defaults: list[str] = []
+    """The names whose value nobody gave."""
 
 
 class Imports(Fact):
@@ -93,6 +102,14 @@ class Imports(Fact):
     files: list[str]
     """The project's files that the process imported."""
     versions: dict[str, str | None]
+
+
+class Source(Fact):
+    """The text of one of the project's files, as it ran."""
+
+    kind = "source"
+    path: str
+    text: str
 
 
 class Crash(Fact):
@@ -130,6 +147,7 @@ class Process:
     header: Header
     unreadable: int = 0
     """How many lines were damaged."""
+    snapshots: list[Snapshot] = field(default_factory=list)
     kinds_read: set[str] = field(default_factory=set)
     """What has been asked for, so that a check can be tied to the sensors behind its facts."""
     _lines: defaultdict[str, list[dict[str, Any]]] = field(
@@ -140,6 +158,10 @@ class Process:
 
     def add(self, line: dict[str, Any]) -> None:
         self._lines[line["kind"]].append(line)
+        self._derived.clear()
+
+    def add_snapshot(self, snapshot: Snapshot) -> None:
+        self.snapshots.append(snapshot)
         self._derived.clear()
 
     def facts(self, kind: type[F]) -> list[F]:
@@ -153,7 +175,12 @@ class Process:
             except ValidationError:
                 self.unreadable += 1
         self._parsed[kind] = (len(lines), facts)
-        return list(facts)
+        if not self.snapshots or kind.found_in.__func__ is Fact.found_in.__func__:  # type: ignore[attr-defined]
+            return list(facts)
+        self.kinds_read.add("snapshot")
+        return facts + [
+            f for snapshot in self.snapshots for f in snapshot.derived(kind._recognised)
+        ]
 
     def has(self, prefix: str) -> bool:
         """Whether it wrote any fact whose kind begins so."""
@@ -179,6 +206,8 @@ class Process:
         parts = [Process(self.header, kinds_read=self.kinds_read) for _ in range(count)]
         for part in parts:
             part._lines.update({k: lines for k, lines in self._lines.items() if k not in kinds})
+        for snapshot in self.snapshots:
+            parts[part_of({"kind": "snapshot", "step": snapshot.step})].snapshots.append(snapshot)
         for kind in kinds:
             for line in self._lines[kind]:
                 parts[part_of(line)]._lines[kind].append(line)

@@ -117,6 +117,23 @@ class Episode(Fact):
     """It is in the record only because it succeeded, so it would bias an average."""
 
 
+class EpisodeSteps(Fact):
+    """An episode of the first lane, without the middle of a long one."""
+
+    kind = "rl.steps"
+    environment: int
+    ordinal: int
+    length: int
+    total: float
+    end: int
+    """One of `recorder.environments.history`'s."""
+    times: list[int]
+    observations: list[list[float]]
+    """The first features of what the agent saw before each step."""
+    actions: list[list[float]]
+    rewards: list[float]
+
+
 class Acting(Fact):
     """Counts over a window of steps. "first" is an episode's first step, "later" any other."""
 

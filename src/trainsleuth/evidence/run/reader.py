@@ -10,7 +10,9 @@ from pydantic import ValidationError
 
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence.run.core import Ending, Header, Process, Run
+from trainsleuth.evidence.snapshot.snapshot import DAMAGE, Snapshot
 from trainsleuth.recorder import RECORD_FORMAT
+from trainsleuth.recorder.schema import SNAPSHOT_SUFFIX
 
 _SAME_JOB_SECONDS = 600
 
@@ -19,6 +21,7 @@ class RecordReader:
     def __init__(self, folder: Path, launches: Collection[str]) -> None:
         self.folder, self.launches = folder, launches
         self.run = Run()
+        self._snapshots: set[Path] = set()
         self._offsets: dict[Path, int] = {}
         self._processes: dict[Path, Process | None] = {}
 
@@ -26,7 +29,7 @@ class RecordReader:
         """Read the whole lines that are new. Returns whether there were any."""
         grew = False
         for file in sorted(self.folder.glob("*.jsonl")):
-            if _launch_of(file) not in self.launches:
+            if launch_of(file) not in self.launches:
                 continue
             offset = self._offsets.get(file, 0)
             if file.stat().st_size == offset or self._processes.get(file, True) is None:
@@ -39,8 +42,22 @@ class RecordReader:
                         self._take(file, line)
                         grew = True
             self._offsets[file] = offset
+        self._read_snapshots()
         self.run.processes.sort(key=lambda process: process.header.started)
         return grew
+
+    def _read_snapshots(self) -> None:
+        present = set(self.folder.glob(f"*{SNAPSHOT_SUFFIX}"))
+        for known in self.run.processes:  # A long run prunes them, and so must its watcher.
+            known.snapshots[:] = [kept for kept in known.snapshots if kept.file in present]
+        for file in sorted(present - self._snapshots):
+            # "run.host-rank0-12.0003.snapshot" belongs to "run.host-rank0-12.jsonl".
+            if process := self._processes.get(file.with_suffix("").with_suffix(".jsonl")):
+                self._snapshots.add(file)
+                try:
+                    process.add_snapshot(Snapshot(file))
+                except DAMAGE:
+                    process.unreadable += file.exists()
 
     def _take(self, file: Path, line: bytes) -> None:
         if not line.strip():
@@ -73,7 +90,7 @@ def _open_process(file: Path, first: dict[str, Any] | None) -> Process | None:
     """None for some other JSON Lines file that lies in the folder."""
     if not first or first["kind"] != "process":
         return None
-    if first.get("format") != RECORD_FORMAT:
+    if first.get("format") not in range(1, RECORD_FORMAT + 1):
         raise TrainsleuthError(
             f"{file}: record format {first.get('format')!r} needs a newer trainsleuth"
         )
@@ -90,7 +107,7 @@ def read_record(path: Path) -> Run:
     """
     folder = path.parent if path.is_file() else path
     jobs = _jobs(folder)
-    wanted = (job for job in jobs if not path.is_file() or _launch_of(path) in job)
+    wanted = (job for job in jobs if not path.is_file() or launch_of(path) in job)
     launches = next(wanted, [])
     reader = RecordReader(folder, launches)
     others = (job[0] for job in jobs if job is not launches)
@@ -118,17 +135,17 @@ def output_file(folder: Path, launch: str) -> Path:
     return folder / f"{launch}.output.txt"
 
 
-def _launch_of(file: Path) -> str:
+def launch_of(file: Path) -> str:
     return file.name.partition(".")[0]
 
 
 def _jobs(folder: Path) -> list[list[str]]:
     """The launches of each job, latest first. A launch's name begins with its time."""
-    headers: dict[str, list[Header]] = {_launch_of(f): [] for f in folder.glob("*.ending.json")}
+    headers: dict[str, list[Header]] = {launch_of(f): [] for f in folder.glob("*.ending.json")}
     for file in folder.glob("*.jsonl"):
         with file.open("rb") as stream:
             if process := _open_process(file, _parse(stream.readline())):
-                headers.setdefault(_launch_of(file), []).append(process.header)
+                headers.setdefault(launch_of(file), []).append(process.header)
     jobs: list[list[str]] = []
     for launch in sorted(headers, reverse=True):
         for job in jobs:

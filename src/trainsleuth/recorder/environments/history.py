@@ -33,6 +33,8 @@ class Episode:
         self.next_start: int | None = None
         self.profile: Profile | None = None
         self.indexed = 0
+        self.observations: list[list[float]] | None = None
+        """The first features before each step, of the few episodes that are written out."""
 
 
 class Transition(NamedTuple):

@@ -16,6 +16,7 @@ from .describe import arguments_of, assignment_in, layers_of, normaliser_of, pla
 from .history import CONTINUED, FILLER, TERMINATED, TRUNCATED, Episode, History
 from .profile import Profile
 from .protocol import Outcome, as_list, as_rows, fingerprints
+from .steps import keep_observation, steps_of
 
 _MOST_LANES, _MOST_VALUES = 64, 65_536
 _MOST_PROFILES, _MOST_STREAMS = 32, 512
@@ -54,6 +55,7 @@ class Monitor:
         """In an audit, the name of the policy that is playing."""
         self.lanes = 1
         """How many observations the agent may be choosing for at once."""
+        self.on_end: Callable[[int], None] = lambda end: None
         self._streams: dict[int, Stream] = {}
         self._fractions: dict[type, dict[str, Any]] = {}
         self._lanes = itertools.count()
@@ -127,6 +129,8 @@ class Monitor:
                 episode.success = protocol.success(outcome.info, lane if is_vector else None)
                 if is_vector:
                     final = protocol.final_row(outcome, lane, row, cause)
+            if lane == 0 and (episode.observations is not None or not episode.rewards):
+                keep_observation(episode, profile, stream.rows[0])
             self.history.add(episode, actions[lane], float(rewards[lane]), hash(final.tobytes()))
             if episode.end != FILLER:
                 profile.add(episode, stream.rows[lane], final)
@@ -239,6 +243,9 @@ class Monitor:
     def _finish(self, episode: Episode) -> None:
         if episode.profile and (summary := episode.profile.summarise(episode, self.policy)):
             self.write("rl.episode", **summary)
+        if episode.profile and episode.observations and not self.policy:
+            self.write("rl.steps", environment=episode.profile.number, **steps_of(episode))
+        self.on_end(episode.end)
 
     def _note_normaliser(self, env: Any, stream: Stream, profile: Profile) -> None:
         if any("Normal" in kind.__name__ for kind in stream.layers):

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..sampling import Backoff
 from .describe import MOST_FEATURES, box_bounds, choices, space_of
 from .history import TERMINATED, TRUNCATED, Episode
 
@@ -47,6 +48,7 @@ class Profile:
     def __init__(self, number: int, env: Any, description: dict[str, Any]) -> None:
         self.number, self.description = number, description
         self.steps = self.episodes = self.longest = self.overrun = self.reported = 0
+        self.written_out = Backoff(dense=2)
         self.followed = 0
         """How often an update came straight after one of its steps."""
         self.learned = 0

@@ -46,11 +46,13 @@ class Config(Sensor):
     def on_exit(self) -> None:
         self._environment()
 
-    def _parsed(self, result: Any, *args: Any, **kwargs: Any) -> None:
-        self._write("arguments", vars(result[0]))
+    def _parsed(self, result: Any, parser: Any, *args: Any, **kwargs: Any) -> None:
+        values = vars(result[0])
+        self._write("arguments", values, {name: parser.get_default(name) for name in values})
 
     def _trainer(self, trainer: Any, *args: Any, **kwargs: Any) -> None:
-        self._write(type(trainer.args).__name__, trainer.args.to_dict())
+        defaults = {field.name: field.default for field in dataclasses.fields(trainer.args)}
+        self._write(type(trainer.args).__name__, trainer.args.to_dict(), defaults)
 
     def _hydra(self, cfg: Any, filename: str, *args: Any, **kwargs: Any) -> None:
         if filename == "config.yaml":
@@ -80,11 +82,13 @@ class Config(Sensor):
         versions = {n: vars(modules[n]).get("__version__") for n in _PACKAGES if modules.get(n)}
         self.session.write("imports", files=sorted(self._files), versions=versions)
 
-    def _write(self, source: str, values: Any) -> None:
+    def _write(self, source: str, values: Any, defaults: Any = None) -> None:
         flat = dict(zip(range(_MOST_VALUES), _flatten(values, ""))).values()
         if flat and self.session.due(("config", source), dense=3):
             site = self.session.sites.here()
-            self.session.write("config", source=source, values=dict(flat), site=site)
+            usual = dict(_flatten(defaults or {}, ""))
+            same = [name for name, value in flat if name in usual and usual[name] == value]
+            self.session.write("config", source=source, values=dict(flat), site=site, defaults=same)
 
 
 def _may_be_in(file: str, roots: list[str]) -> bool:

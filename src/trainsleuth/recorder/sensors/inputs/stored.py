@@ -64,6 +64,7 @@ class StoredSamples(Sensor):
         if self._kept:
             note_subject(self.session, "stored-samples")
         if id(dataset) in self._changed and not sys.gettrace():
+            self._resume = self.session.withdrawal.pause()
             sys.settrace(self._find_line)
 
     def _has_changed(self) -> bool:
@@ -82,6 +83,7 @@ class StoredSamples(Sensor):
     def _compare(self, dataset: Any) -> None:
         if sys.gettrace() == self._find_line:
             sys.settrace(None)
+            self._resume()
         if self._has_changed():
             self._changed.add(id(dataset))
             self.session.write(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from threading import get_ident
 from typing import Any
@@ -41,6 +42,7 @@ class Reinforcement(Sensor):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.monitor = Monitor(session.sites, session.write)
+        self.monitor.on_end = functools.partial(session.emit, "on_episode_end")
         self.acting = Acting(self.monitor.history, session.write)
         self.updates = Updates(session, self.monitor.history)
         self.specimens = Specimens(session)

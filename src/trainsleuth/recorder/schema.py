@@ -1,0 +1,150 @@
+"""The form of a snapshot, which the recorder writes and `evidence.snapshot` reads.
+
+A snapshot is a zip file. `snapshot.json` holds a `Header`, the `Array`s and the events, each as a
+list of its fields in order, so a new field goes last and has a default. `values.bin` holds the
+bytes that the `Piece`s point into.
+
+A *value* is JSON: None, a bool, a number or a string as itself; `{"array": n}` for the nth array;
+and `{"type": name}` for anything else, with `length`, `items`, `entries` or `text` where known.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, Optional, Union
+
+SNAPSHOT_FORMAT = 1
+SNAPSHOT_SUFFIX = ".snapshot"
+INDEX_MEMBER, VALUES_MEMBER = "snapshot.json", "values.bin"
+SAMPLE_SIZE = 256
+
+Value = Any
+Place = Optional[tuple[str, int]]
+
+
+def sample_stride(size: int) -> int:
+    """Odd, so that a sample visits every column of the usual layer widths."""
+    return size // SAMPLE_SIZE | 1
+
+
+class Header(NamedTuple):
+    format: int
+    reason: str
+    """What opened it, such as "set-up", "step", "evaluation" or "new line"."""
+    place: Place
+    first_step: int
+    last_step: int
+    left_out: int
+    """How many events did not fit."""
+    vocabularies: dict[str, dict[str, Any]]
+    """By name: `size`, `is_tokenizer`, and `words` from an id to its text."""
+
+
+class Piece(NamedTuple):
+    dtype: str
+    shape: tuple[int, ...]
+    offset: int
+
+
+class Array(NamedTuple):
+    """A tensor, a numpy array or a list of numbers, at one moment."""
+
+    library: str
+    dtype: str
+    shape: tuple[int, ...]
+    device: str
+    requires_grad: bool
+    parameter: str | None
+    pieces: dict[str, Any]
+    """`all`; or a `sample` of evenly spaced elements, a `summary` (least, greatest, mean and norm
+    of the whole), a `corner` (the first rows) and the `row_norms` along the last axis."""
+
+
+class Line(NamedTuple):
+    """A statement of the project has run. A function's arguments count as written by its `def`."""
+
+    path: str
+    line: int
+    function: str
+    read: dict[str, Value]
+    written: dict[str, Value]
+    began: int
+    """How many events there were when it began: the later ones happened inside it."""
+
+
+class Call(NamedTuple):
+    """A module's call has returned."""
+
+    name: str
+    kind: str
+    depth: int
+    stack: list[tuple[str, int]]
+    """The project's lines that led to an outermost call, innermost first."""
+    training: bool
+    grad_enabled: bool
+    args: list[Value]
+    kwargs: dict[str, Value]
+    output: Value
+    began: int
+    model: int
+    """The number of the outermost module that it is registered in."""
+    has_weights: bool
+
+
+class Op(NamedTuple):
+    """A tensor operation. It is linked to others by the arrays that they share."""
+
+    name: str
+    place: Place
+    library_place: Place
+    """The line that made it, where that is in a library other than torch."""
+    module: str | None
+    grad_enabled: bool
+    args: list[Value]
+    kwargs: dict[str, Value]
+    outputs: list[int]
+
+
+class Backward(NamedTuple):
+    loss: int
+    place: Place
+
+
+class Gradient(NamedTuple):
+    of: int
+    gradient: int
+    through: int | None
+    """The event of the one operation whose part this is, or None for the whole gradient."""
+
+
+class Update(NamedTuple):
+    """An optimizer's step."""
+
+    optimizer: str
+    place: Place
+    groups: list[dict[str, Value]]
+    weights: list[tuple[int, int | None, int]]
+    """For some of its parameters: the value before, the gradient and the value after."""
+
+
+class Batch(NamedTuple):
+    """A DataLoader has handed out a batch."""
+
+    dataset: str
+    place: Place
+    indices: list[int] | None
+    batch: Value
+
+
+class Generation(NamedTuple):
+    """A library has generated text."""
+
+    model: str
+    place: Place
+    prompts: Value
+    output: Value
+
+
+Event = Union[Line, Call, Op, Backward, Gradient, Update, Batch, Generation]
+EVENTS = {
+    kind.__name__: kind for kind in (Line, Call, Op, Backward, Gradient, Update, Batch, Generation)
+}
