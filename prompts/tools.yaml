@@ -11,6 +11,17 @@ diagnose:
   python: &python The project's interpreter or environment folder, if not the default.
   network: &network Allow downloads and uploads. Ask the user first.
 
+show:
+  description: >-
+    Look at what the last diagnose or watch recorded. Runs nothing. Use it when no finding names the
+    cause, before guessing or rerunning.
+  topic: >-
+    overview, batch (what the model saw), loss (the formula), phases (training against evaluation),
+    layers, episode, settings, code (the lines that ran, with values), or FILE:LINE.
+  record: A record other than the latest.
+  step: Show the snapshot nearest this step.
+  all: Cut nothing.
+
 examine:
   description: >-
     Diagnose without running anything, from the project's code and data, and the logs or record of

@@ -22,9 +22,9 @@ from trainsleuth.cli.command import command
 @click.option("--base-url", metavar="URL", help="A llama.cpp, Ollama or vLLM server, with /v1.")
 @click.option(
     "--allow",
-    type=click.Choice(["run", "edit"]),
+    type=click.Choice(["run", "edit", "data"]),
     multiple=True,
-    help="Run commands, or edit files, without asking.",
+    help="Run commands, edit files, or show recorded data, without asking.",
 )
 @click.option("--python", metavar="PATH", help="The project's interpreter or environment folder.")
 @click.option(

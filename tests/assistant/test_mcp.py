@@ -73,7 +73,7 @@ async def test_only_tools_that_run_no_code_are_marked_read_only(root):
     async with connect(root) as client:
         tools = (await client.list_tools()).tools
     read_only = {tool.name for tool in tools if tool.annotations.read_only_hint}
-    assert read_only == {"examine", "inspect", "advise", "explain", "get_result"}
+    assert read_only == {"show", "examine", "inspect", "advise", "explain", "get_result"}
     assert {t.name for t in tools if t.annotations.destructive_hint} == {"watch", "cancel_run"}
 
 

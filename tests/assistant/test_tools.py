@@ -40,7 +40,7 @@ BY_NAME = {tool.name: tool for tool in (*TOOLS, *CHAT_TOOLS)}
 def test_every_command_has_a_tool_whose_arguments_it_accepts(root, monkeypatch):
     monkeypatch.chdir(root)
     (root / "-x").touch()
-    reached = {"explain", "chat", "install", "mcp", "prompt"}
+    reached = {"explain", "show", "chat", "install", "mcp", "prompt"}
     for name, arguments in CALLS:
         launch = BY_NAME[name](**arguments).launch(Project.open(root))
         command, *rest = launch.arguments

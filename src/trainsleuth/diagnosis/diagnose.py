@@ -3,19 +3,21 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TextIO
 
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.conclude import conclude
 from trainsleuth.diagnosis.history import Diagnosis, Trial, remember
 from trainsleuth.diagnosis.logs import examine_logs, examine_project_logs
+from trainsleuth.diagnosis.looking import add_views
 from trainsleuth.diagnosis.next_probe import examine_by_probe
 from trainsleuth.diagnosis.next_steps import next_steps
+from trainsleuth.diagnosis.records import keep_trial_record, stored_run
 from trainsleuth.diagnosis.run import Paced, examine_ended_run, examine_run
 from trainsleuth.diagnosis.scan import examine_code
-from trainsleuth.diagnosis.vitals import vital_signs
 from trainsleuth.errors import TrainsleuthError
-from trainsleuth.evidence.run import Run, read_record
+from trainsleuth.evidence.run import Run
 from trainsleuth.experiments.disposable import DEFAULT_BUDGET_SECONDS, disposable_run
 from trainsleuth.experiments.launch import Launch, require_followable
 from trainsleuth.experiments.substitution import Rerun
@@ -41,22 +43,24 @@ def diagnose(
     # Read first, so that a wrong path is met before a long run.
     parts = [examine_logs(case, logs)] if logs else []
     if not command:
-        run = _stored_run(record) if record else Run()
+        run = stored_run(record) if record else Run()
         parts += examine_ended_run(case, run)
         project = _read_project(case, with_logs=not logs, fresh_run=bool(record))
         parts += [*_without_repeats(project, parts), Report(notes=_other_runs(run))]
         report = _answer(case, parts, run)
+        add_views(case, report, run, record)
         keep(case.root, Diagnosis(symptom=case.symptom, report=report))
         return report
     require_followable(command)
     in_place = case.access.in_place
-    with ThreadPoolExecutor(max_workers=1) as meanwhile:
+    with ThreadPoolExecutor(1) as meanwhile, TemporaryDirectory(prefix="ts-record-") as scratch:
         reading = meanwhile.submit(_read_project, case, with_logs=not logs, fresh_run=True)
         with disposable_run(
             case.root,
             list(command),
             budget=budget,
             access=case.access,
+            record=Path(scratch),
             progress=progress,
             enough=_Settled(case, budget),
         ) as made:
@@ -65,9 +69,12 @@ def diagnose(
             parts += examine_ended_run(case, made.run, made.folder, made.started_at, rerun)
             parts += [*_without_repeats(reading.result(), parts), Report(notes=made.notes)]
             trial = Trial.of(case.root, list(command), budget, made)
+        if kept := keep_trial_record(case.root, Path(scratch)):
+            parts.append(Report(notes=[f"The record is in {kept}."]))
     report = _answer(case, parts, made.run)
     if not in_place and (probed := examine_by_probe(case, report, made.run, trial, progress)):
         report = _answer(case, [*parts, probed], made.run)
+    add_views(case, report, made.run, kept)
     keep(case.root, Diagnosis(symptom=case.symptom, trial=trial, report=report))
     return report
 
@@ -95,18 +102,8 @@ def _other_runs(run: Run) -> list[str]:
 
 def _answer(case: Case, parts: list[Report], run: Run) -> Report:
     report = conclude(case, parts, run.executed_files)
-    report.tables += vital_signs(run)
     report.notes += next_steps(case, report)
     return report
-
-
-def _stored_run(folder: Path) -> Run:
-    if not folder.exists():
-        raise TrainsleuthError(f"{folder}: no such folder")
-    run = read_record(folder)
-    if not run.processes and not run.ending:
-        raise TrainsleuthError(f"{folder}: holds no record; `trainsleuth watch --record` makes one")
-    return run
 
 
 class _Settled:

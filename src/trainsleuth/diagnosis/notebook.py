@@ -11,8 +11,8 @@ from rich.console import Console
 from trainsleuth import recorder
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.conclude import conclude
+from trainsleuth.diagnosis.records import begin_record, default_record_folder
 from trainsleuth.diagnosis.run import Paced, examine_run
-from trainsleuth.diagnosis.watch import default_record_folder
 from trainsleuth.evidence.run import RecordReader
 from trainsleuth.evidence.run.core import Ending
 from trainsleuth.experiments.launch import new_launch_name
@@ -29,10 +29,12 @@ class Watch:
     def __init__(self, record: Path | None = None) -> None:
         self._case = Case.open(Path.cwd())
         self._folder = record or default_record_folder(self._case.root)
+        self._is_named = bool(record)
         self._console = Console(highlight=False, force_jupyter=False)
 
     def __enter__(self) -> "Watch":
         name = new_launch_name()
+        begin_record(self._case.root, self._folder, name, is_named=self._is_named)
         self._reader = RecordReader(self._folder, [name])
         # Only here does the host import torch, since it is the user's own process.
         self._session = importlib.import_module("trainsleuth.recorder.start").start_session(

@@ -1,7 +1,6 @@
 """Judges the user's real run as it goes, without changing it."""
 
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,15 +9,15 @@ from typing import TextIO
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.conclude import conclude
 from trainsleuth.diagnosis.logs import examine_output
+from trainsleuth.diagnosis.looking import add_views
 from trainsleuth.diagnosis.outside import examine_data, point_at_edits
+from trainsleuth.diagnosis.records import begin_record, default_record_folder
 from trainsleuth.diagnosis.run import Paced, examine_ended_run, examine_run
 from trainsleuth.diagnosis.scan import examine_code
-from trainsleuth.diagnosis.vitals import vital_signs
 from trainsleuth.evidence.run.lm.kind import kind_of
 from trainsleuth.experiments.launch import BOOT_FOLDER, Launch, require_followable
 from trainsleuth.experiments.launchers import keeping_in_env, place_that_sets_path
 from trainsleuth.report import Finding, Report
-from trainsleuth.settings import state_folder
 
 _SECONDS_BEFORE_DATA = 10
 
@@ -34,10 +33,11 @@ def watch(
 ) -> tuple[Report, int]:
     """Returns the report, and the exit status to pass on, or minus the signal to die of."""
     require_followable(command)
-    record = record or default_record_folder(case.root)
+    is_named, record = bool(record), record or default_record_folder(case.root)
     record.mkdir(0o700, parents=True, exist_ok=True)
     command = keeping_in_env(BOOT_FOLDER, command)
     launch = Launch(command, Path.cwd(), record, [case.root], stdout=stdout, stderr=sys.stderr)
+    begin_record(case.root, record, launch.name, is_named=is_named)
     interim = _Interim(case, launch)
     judge = Paced(interim)
     announced: set[str] = set()
@@ -56,7 +56,7 @@ def watch(
         run = launch.complete(supervise)
         parts = examine_ended_run(case, run, case.root, launch.started_at)
         report = conclude(case, [*parts, interim.code, kept], run.executed_files)
-        report.tables += vital_signs(run)
+        add_views(case, report, run, record)
     except Exception as error:
         if launch.returncode is None:
             raise
@@ -98,12 +98,3 @@ class _Interim:
         # What only the source shows waits for the end, as the run may yet refute it.
         report.findings = [finding for finding in report.findings if finding.seen_in != ["code"]]
         return report
-
-
-def default_record_folder(root: Path) -> Path:
-    try:
-        folder = state_folder(root) / "records"
-        folder.mkdir(0o700, exist_ok=True)
-    except OSError:  # The project is read-only.
-        return Path(tempfile.mkdtemp(prefix="trainsleuth-record-"))
-    return folder

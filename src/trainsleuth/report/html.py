@@ -5,8 +5,9 @@ from importlib.resources import files
 
 import jinja2
 
-from trainsleuth.report.model import Chart, Report
-from trainsleuth.report.plot import MOST_CHARTS, render_png
+from trainsleuth.recorder.redaction import redact
+from trainsleuth.report.model import Report, Section
+from trainsleuth.report.plot import MOST_CHARTS, picture_png, render_png
 from trainsleuth.report.redaction import redacted
 from trainsleuth.report.summary import not_checked, printable, verdict
 
@@ -20,7 +21,7 @@ def render_html(report: Report) -> str:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: printable(str(value).strip()),
+        finalize=lambda value: printable(str(value).strip("\n").rstrip()),
     )
     template = files("trainsleuth.report").joinpath("report.html.j2").read_text(encoding="utf-8")
     charts = sorted(report.charts, key=lambda chart: not chart.marks)[:MOST_CHARTS]
@@ -28,9 +29,16 @@ def render_html(report: Report) -> str:
         report=report,
         verdict=verdict(report),
         not_checked=not_checked(report),
-        pictures=[(chart, _data_url(chart)) for chart in charts],
+        views={topic: list(map(_shown, parts)) for topic, parts in report.views().items()},
+        pictures=[(chart, _data_url(render_png([chart], _DPI))) for chart in charts],
     )
 
 
-def _data_url(chart: Chart) -> str:
-    return "data:image/png;base64," + base64.b64encode(render_png([chart], _DPI)).decode()
+def _shown(section: Section) -> dict[str, object]:
+    lines = [redact(line.expandtabs(4)) for line in section.lines]
+    urls = [_data_url(picture_png(picture)) for picture in section.pictures]
+    return {"title": redact(section.title), "lines": lines, "pictures": urls}
+
+
+def _data_url(png: bytes) -> str:
+    return "data:image/png;base64," + base64.b64encode(png).decode()

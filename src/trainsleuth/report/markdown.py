@@ -32,6 +32,9 @@ def _blocks(report: Report) -> Iterator[str]:
     if remarks := [remark for remark in (*report.notes, not_checked(report)) if remark]:
         yield "## What was checked"
         yield "\n".join(f"- {_text(remark)}" for remark in remarks)
+    if report.worth_a_look:
+        yield "## Worth a look"
+        yield "\n".join(f"- {_text(f'{look.fact} {look.command}')}" for look in report.worth_a_look)
 
 
 def _finding_blocks(finding: Finding) -> Iterator[str]:

@@ -4,11 +4,13 @@ import io
 import math
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.image import imsave
 
 from trainsleuth.report.model import Chart
 from trainsleuth.report.summary import printable
@@ -87,3 +89,11 @@ def _scale(axes: Axes, values: np.ndarray) -> None:
 def _short(text: str) -> str:
     text = printable(text)
     return text if len(text) <= _LONGEST_LABEL else "..." + text[3 - _LONGEST_LABEL :]
+
+
+def picture_png(picture: Any) -> bytes:
+    """Of an array of height by width by 1 or 3, from 0 to 1."""
+    file = io.BytesIO()
+    pixels = picture[..., 0] if picture.shape[-1] == 1 else picture
+    imsave(file, pixels, vmin=0, vmax=1, cmap="gray", format="png")
+    return file.getvalue()

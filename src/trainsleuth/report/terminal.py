@@ -72,6 +72,12 @@ def _closing_parts(report: Report) -> Iterator[RenderableType]:
         yield Text(sentence, "bold")
     if sentence := not_checked(report):
         yield Text(printable(sentence), "dim")
+    if report.worth_a_look:
+        yield Text("\nWorth a look", "bold")
+        for look in report.worth_a_look:
+            yield Text.assemble(
+                printable(f"- {look.fact} "), (printable(f"`{look.command}`"), "cyan")
+            )
 
 
 def _sparklines(charts: list[Chart]) -> Iterator[RenderableType]:

@@ -17,7 +17,11 @@ from trainsleuth.assistant.wording import displayable, notice
 from trainsleuth.recorder.redaction import redact
 from trainsleuth.report.summary import printable
 
-_QUESTIONS = {"run": "Run this command?", "edit": "Apply this patch?"}
+_QUESTIONS = {
+    "run": "Run this command?",
+    "edit": "Apply this patch?",
+    "data": "Send the model these samples of your data?",
+}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -67,7 +71,10 @@ class TerminalScreen:
         for line in displayable(approval.shown).split("\n"):
             style = _DIFF_STYLES.get(line[:1], "") if approval.permission == "edit" else "cyan"
             self._console.print(Text(line, style), soft_wrap=True)
-        if approval.permission in self._allowed:
+        # Whoever may run commands can read the data anyway.
+        if approval.permission in self._allowed or (
+            approval.permission == "data" and "run" in self._allowed
+        ):
             return None
         if not self._can_ask:
             return notice("not_allowed", permission=approval.permission)

@@ -12,11 +12,14 @@ from pydantic import AfterValidator, Field
 from trainsleuth.assistant.project import Project
 from trainsleuth.assistant.tools.results import Answer
 from trainsleuth.assistant.tools.runs import Launch, Run
-from trainsleuth.assistant.tools.tool import CommandTool, Tool, Work, Workbench
+from trainsleuth.assistant.tools.tool import Approval, CommandTool, Tool, Work, Workbench
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.explain import explain
 from trainsleuth.diagnosis.history import last_diagnosis
+from trainsleuth.diagnosis.records import latest_record, stored_run
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.views.rendering import as_text
+from trainsleuth.views.show import show
 
 ProbeName = Literal[
     "overfit", "blank-inputs", "shuffle-labels", "lr-range", "determinism", "reload", "environments"
@@ -86,6 +89,27 @@ class Explain(Tool):
     def prepare(self, bench: Workbench) -> Work:
         catalog = Case.open(bench.project.root).catalog
         return Work(lambda: bench.results.keep("", explain(catalog, self.id)))
+
+
+class Show(Tool):
+    name = "show"
+    topic: str = "overview"
+    record: str | None = None
+    step: Annotated[int, Field(ge=0)] | None = None
+    all: bool = False
+
+    def prepare(self, bench: Workbench) -> Work:
+        """A record holds samples of the user's data, which go to the model only if allowed."""
+        project = bench.project
+        record = project.resolve(self.record or str(latest_record(project.root)))
+
+        def look() -> Answer:
+            page = show(stored_run(record), self.topic, self.step, self.all)
+            return bench.results.keep("", as_text(page, self.all))
+
+        options = _options(record=self.record, step=self.step) + ["--all"] * self.all
+        shown = shlex.join(["trainsleuth", "show", self.topic, *options])
+        return Work(look, Approval("data", shown))
 
 
 class _RunsCode(CommandTool):
@@ -221,6 +245,7 @@ class CancelRun(Tool):
 
 TOOLS: tuple[type[Tool], ...] = (
     Diagnose,
+    Show,
     Examine,
     Inspect,
     Advise,

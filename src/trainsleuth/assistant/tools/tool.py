@@ -15,7 +15,7 @@ from trainsleuth.assistant.project import Project
 from trainsleuth.assistant.tools.results import Answer, Results
 from trainsleuth.assistant.tools.runs import Launch, Run
 
-Permission = Literal["run", "edit"]
+Permission = Literal["run", "edit", "data"]
 
 
 @dataclass(frozen=True)
