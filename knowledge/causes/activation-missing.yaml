@@ -19,7 +19,8 @@ lookalikes:
   - Two linear layers as a low-rank factorisation, as in LoRA.
 strength: published
 sources:
-  - cs231n
+  - title: CS231n, Neural Networks Part 1
+    url: https://cs231n.github.io/neural-networks-1/
 checks:
   code:
     severity: warning

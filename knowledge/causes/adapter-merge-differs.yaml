@@ -15,7 +15,8 @@ structural: true
 supersedes: [evaluated-model-differs]
 strength: published
 sources:
-  - {title: PEFT troubleshooting, url: "https://huggingface.co/docs/peft/developer_guides/troubleshooting"}
+  - title: 'PEFT: the LoRA layer'
+    url: https://github.com/huggingface/peft/blob/main/src/peft/tuners/lora/layer.py
 checks:
   run:
     severity: error

@@ -17,9 +17,7 @@ fix: >-
   Give the evaluation data its own pipeline, with only the resizing and normalisation.
 lookalikes:
   - Test-time augmentation, which averages over several views on purpose.
-strength: published
-sources:
-  - ivanov-37-reasons
+strength: unsourced
 checks:
   code:
     severity: warning

@@ -13,8 +13,10 @@ refutes: [The outlines coincide when the mask is drawn over the image.]
 test: Draw a few training masks over their images, as the loader returns them.
 fix: Draw the random parameters once for each sample, and apply the same ones to the image and its mask.
 lookalikes: ["Changes of colour or noise, which rightly touch only the image."]
-strength: published
-sources: [karpathy-recipe]
+strength: anecdote
+sources:
+  - title: Images and masks become misaligned under a random crop (DALI)
+    url: https://github.com/NVIDIA/DALI/issues/2975
 checks:
   run:
     severity: warning

@@ -17,7 +17,7 @@ fix: Call `loss.backward()`, with its parentheses, between `zero_grad` and `step
 lookalikes:
   - Gradients from `torch.autograd.grad` that are assigned to `.grad`.
 strength: published
-sources: [traincheck]
+sources: [pytorch-optim]
 checks:
   run:
     severity: error

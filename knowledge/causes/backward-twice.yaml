@@ -21,7 +21,9 @@ fix: >-
 lookalikes:
   - Two losses on one forward pass may retain the graph for the first backward.
 strength: published
-sources: [pytorch-autograd, pytorch-faq]
+sources:
+  - title: 'PyTorch: Tensor.backward'
+    url: https://docs.pytorch.org/docs/stable/generated/torch.Tensor.backward.html
 checks:
   code:
     severity: warning

@@ -27,4 +27,4 @@ fix: >-
 lookalikes:
   - Running statistics lag for the first few dozen steps of any run.
 strength: published
-sources: [tuning-playbook, ivanov-37-reasons]
+sources: [tuning-playbook]

@@ -13,9 +13,10 @@ fix: Tokenize text that already holds its special tokens with add_special_tokens
 lookalikes: [Left padding with a pad token that is also the BOS token., An n-gram model that fills its context with start markers.]
 structural: true
 supersedes: [prompt-format-differs]
-strength: published
+strength: anecdote
 sources:
-  - {title: Applying chat template can lead to doubled BOS token, url: "https://huggingface.co/CohereForAI/aya-23-8B/discussions/9"}
+  - title: Fix the double BOS problem in the HF chat template (SGLang)
+    url: https://github.com/sgl-project/sglang/pull/888
 checks:
   run:
     severity: error

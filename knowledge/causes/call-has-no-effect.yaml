@@ -18,10 +18,7 @@ fix: >-
   Call the method, enter the context with `with`, or freeze with module.requires_grad_(False).
 lookalikes:
   - Setting requires_grad on a parameter, as opposed to a module, does freeze it.
-strength: published
-sources:
-  - pytorch-module
-  - pytorch-autograd
+strength: unsourced
 checks:
   code:
     severity: error

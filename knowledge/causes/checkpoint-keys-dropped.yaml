@@ -33,7 +33,7 @@ lookalikes:
   - Loading only an encoder, or only an adapter.
   - Tied weights that are stored once.
 strength: published
-sources: [pytorch-module, thread-kanachan]
+sources: [pytorch-module]
 checks:
   checkpoint:
     severity: warning

@@ -23,4 +23,4 @@ fix: >-
 lookalikes:
   - Predicting only the common class for the first few hundred steps.
 strength: published
-sources: [ivanov-37-reasons, karpathy-recipe, hf-debugging-pipeline]
+sources: [ivanov-37-reasons, karpathy-recipe]

@@ -12,8 +12,7 @@ refutes: [The weights fall as the counts rise.]
 test: "`trainsleuth diagnose . -- COMMAND`"
 fix: Weigh each class by the inverse of its count. `pos_weight` is negatives divided by positives.
 lookalikes: [Costs that are known to be higher for errors on the common class.]
-strength: published
-sources: [ivanov-37-reasons]
+strength: unsourced
 checks:
   run:
     severity: warning

@@ -18,7 +18,9 @@ fix: Clip after backward and before step, with a fresh `model.parameters()` each
 lookalikes:
   - Calling it with an infinite limit after the step, only to log the norm.
 strength: published
-sources: [tuning-playbook]
+sources:
+  - title: 'PyTorch: Automatic Mixed Precision examples'
+    url: https://docs.pytorch.org/docs/stable/notes/amp_examples.html
 checks:
   run:
     severity: warning

@@ -27,7 +27,7 @@ lookalikes:
   - Additive attention masks hold -inf by design.
   - Missing targets that are indexed out before the loss.
 strength: published
-sources: [axolotl-stability, ivanov-37-reasons]
+sources: [axolotl-stability]
 checks:
   run:
     severity: error

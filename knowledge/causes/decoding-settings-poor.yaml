@@ -23,5 +23,4 @@ test: >-
 fix: State every decoding setting, and use the same ones for all models that you compare.
 lookalikes:
   - A repetition penalty can hide a stop token that was never trained.
-strength: anecdote
-sources: [unsloth-troubleshooting, trl-docs]
+strength: unsourced

@@ -12,7 +12,7 @@ test: "`trainsleuth diagnose . -- COMMAND`"
 fix: Evaluate the model that trains, or update the copy's tensors in place after each step.
 lookalikes: ["A frozen teacher or reference, and a baseline that is scored beside the trained model."]
 strength: published
-sources: [traincheck, pytorch-module]
+sources: [pytorch-optim]
 checks:
   run:
     severity: warning

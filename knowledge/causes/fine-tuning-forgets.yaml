@@ -17,5 +17,4 @@ test: Score the base model and several checkpoints on data from outside the fine
 fix: Use fewer epochs, a lower rate or a smaller adapter, and mix in general data.
 lookalikes:
   - A wrong prompt template also makes a fine-tuned model look worse than its base.
-strength: anecdote
-sources: [axolotl-stability]
+strength: unsourced

@@ -18,8 +18,10 @@ fix: Call `.eval()` on the frozen part after every `model.train()`, or override 
 lookalikes:
   - Letting the statistics adapt to a new domain on purpose, with large batches.
   - A momentum teacher, whose weights follow the student's.
-strength: published
-sources: [ivanov-37-reasons]
+strength: anecdote
+sources:
+  - title: 'PyTorch: Easy way to freeze BatchNorm''s running statistics'
+    url: https://github.com/pytorch/pytorch/issues/86590
 checks:
   run:
     severity: warning

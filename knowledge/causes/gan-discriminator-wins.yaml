@@ -19,5 +19,7 @@ fix: >-
   spectral norm, and lower its rate.
 lookalikes:
   - Adversarial losses do not fall in a healthy run; judge the samples.
-strength: anecdote
-sources: [thread-convlab-54]
+strength: published
+sources:
+  - title: How to Train a GAN? Tips and tricks to make GANs work
+    url: https://github.com/soumith/ganhacks

@@ -22,8 +22,8 @@ lookalikes:
   - A scaler that is disabled, as with bfloat16, scales nothing.
 strength: published
 sources:
-  - title: Automatic Mixed Precision package, GradScaler.unscale_
-    url: https://docs.pytorch.org/docs/stable/amp.html
+  - title: 'PyTorch: Automatic Mixed Precision examples'
+    url: https://docs.pytorch.org/docs/stable/notes/amp_examples.html
 checks:
   run:
     severity: error

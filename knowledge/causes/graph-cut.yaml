@@ -25,7 +25,10 @@ lookalikes:
   - Targets, teachers and a generator's output in the discriminator's step are detached on purpose.
   - Truncated backpropagation detaches the recurrent state, and the parameters still get gradients.
 strength: published
-sources: [ivanov-37-reasons, karpathy-recipe]
+sources:
+  - title: 'PyTorch: Tensor.detach'
+    url: https://docs.pytorch.org/docs/stable/generated/torch.Tensor.detach.html
+  - karpathy-recipe
 checks:
   run:
     severity: error

@@ -20,7 +20,7 @@ fix: Decode one batch, and mend the masking so that the answer's tokens keep the
 lookalikes:
   - A rare batch with no label for one head of a multi-task model.
 strength: published
-sources: [hf-gradient-accumulation]
+sources: [unsloth-troubleshooting]
 checks:
   run:
     severity: error

@@ -21,7 +21,7 @@ fix: Map the labels to 0 to C-1, or to 0 and 1, and make the last layer as wide 
 lookalikes:
   - The ignore index, -100 by default, and smoothed targets between 0 and 1.
 strength: published
-sources: [thread-convlab-54]
+sources: [hf-debugging-pipeline]
 checks:
   run:
     severity: error

@@ -19,7 +19,7 @@ fix: Shift in one place only. Give a model that shifts by itself `labels=input_i
 lookalikes:
   - Multi-token prediction has a head for t + 2 beside the one for t + 1.
 strength: published
-sources: [karpathy-recipe]
+sources: [trl-docs]
 checks:
   run:
     severity: error

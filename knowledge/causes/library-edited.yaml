@@ -11,8 +11,7 @@ refutes: [The copy equals the release, or the fault stays when the release is us
 test: Run the script once against the released package.
 fix: Read the changed lines first. Keep a fork's changes as commits on top of the release.
 lookalikes: [Most edits to a fork are deliberate and right.]
-strength: published
-sources: [traincheck]
+strength: unsourced
 checks:
   run:
     severity: note

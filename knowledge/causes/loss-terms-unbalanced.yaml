@@ -34,10 +34,4 @@ strength: contested
 dispute: >-
   Separate actor and critic networks did better on low-dimensional control tasks, while reference
   code for pixel tasks shares the trunk. Separate them unless the encoder is costly.
-sources:
-  - ivanov-37-reasons
-  - cs231n
-  - hf-debugging-pipeline
-  - andrychowicz-what-matters
-  - ppo-37-details
-  - thread-reddit-rl-tips
+sources: [ivanov-37-reasons, cs231n, hf-debugging-pipeline, andrychowicz-what-matters, ppo-37-details]

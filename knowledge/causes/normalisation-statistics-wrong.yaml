@@ -18,7 +18,7 @@ lookalikes:
   - A model that has not been trained has mean 0 and variance 1.
   - A few channels with no variance are dead units, which are common in pretrained networks.
 strength: published
-sources: [pytorch-optim, karpathy-mistakes]
+sources: [pytorch-optim]
 checks:
   checkpoint:
     severity: warning

@@ -18,7 +18,7 @@ lookalikes:
   - Federated and meta-learning make one for each round of several local steps.
   - Plain SGD without momentum has no state to lose.
 strength: published
-sources: [cs231n]
+sources: [pytorch-optim]
 checks:
   run:
     severity: warning

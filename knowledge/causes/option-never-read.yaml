@@ -15,9 +15,7 @@ test: '`trainsleuth scan .`'
 fix: Pass the option to where it is meant to act, or remove it.
 lookalikes:
   - Options that are passed on as a whole, by vars(args), **cfg or Hydra's _target_.
-strength: anecdote
-sources:
-  - karpathy-recipe
+strength: unsourced
 checks:
   code:
     severity: note

@@ -19,8 +19,7 @@ test: "`trainsleuth diagnose . -- COMMAND`"
 fix: Remove the last activation, or scale the targets into its range.
 lookalikes:
   - An activation followed by a rescaling to the targets' range.
-strength: published
-sources: [thread-kanachan, tobin-troubleshooting]
+strength: unsourced
 checks:
   run:
     severity: warning

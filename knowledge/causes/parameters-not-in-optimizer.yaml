@@ -31,7 +31,7 @@ lookalikes:
   - A pretrained backbone, teacher or perceptual network that is left out on purpose.
   - Weights updated by hand, or through float32 master copies, move without being in an optimizer.
 strength: published
-sources: [ivanov-37-reasons, traincheck]
+sources: [pytorch-optim, traincheck]
 checks:
   run:
     severity: error

@@ -11,8 +11,10 @@ refutes: [One fit does as well on each part as that part's own.]
 test: "`trainsleuth data PATH`"
 fix: Find out how that part was made. Bring it into line, leave it out, or give the model its source as an input.
 lookalikes: [Several tasks in one data set, where the model is told which is which.]
-strength: published
-sources: [ivanov-37-reasons, karpathy-recipe]
+strength: anecdote
+sources:
+  - title: Unify the gripper open/closed convention across all embodiments (Positronic)
+    url: https://github.com/Positronic-Robotics/positronic/issues/456
 checks:
   data:
     severity: warning

@@ -17,8 +17,8 @@ lookalikes:
   - Close or noisy pairs bring accuracy down to a half, not below it.
   - Harmlessness and helpfulness data can prefer opposite answers on purpose.
 supersedes: [labels-misaligned, part-disagrees]
-strength: anecdote
-sources: [trl-docs, warmerdam-bad-labels]
+strength: published
+sources: [trl-docs]
 checks:
   data:
     severity: warning

@@ -16,9 +16,8 @@ test: Tokenize one training sample and its generation prompt, and compare the id
 fix: Build training samples and generation prompts with one function, and check that the prompt's ids are a prefix of the sample's.
 lookalikes: [Sampling free text from a model that was pretrained on windows of a corpus.]
 frequency: common
-strength: anecdote
-sources:
-  - {title: add_special_tokens=False results in poor generation, url: "https://huggingface.co/google/gemma-7b-it/discussions/80"}
+strength: published
+sources: [unsloth-troubleshooting]
 checks:
   run:
     severity: warning

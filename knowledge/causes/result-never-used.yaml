@@ -16,9 +16,7 @@ test: '`trainsleuth scan .`'
 fix: Pass the result on, or delete the line.
 lookalikes:
   - A pass that only updates running statistics or a cache.
-strength: anecdote
-sources:
-  - karpathy-recipe
+strength: unsourced
 checks:
   code:
     severity: warning

@@ -19,8 +19,7 @@ fix: >-
 lookalikes:
   - An action that only works in states which random play does not reach.
 frequency: occasional
-strength: anecdote
-sources: [schulman-talk-notes, jones-debugging-rl]
+strength: unsourced
 checks:
   env: &measured
     severity: warning

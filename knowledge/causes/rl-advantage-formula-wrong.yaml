@@ -26,7 +26,7 @@ frequency: common
 structural: true
 supersedes: [rl-bootstrap-across-episodes, rl-done-mask-wrong, rl-discount-wrong]
 strength: published
-sources: [ppo-37-details, spinning-up]
+sources: [ppo-37-details, jones-debugging-rl]
 checks:
   run:
     severity: error

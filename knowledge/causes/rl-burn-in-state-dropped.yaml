@@ -22,7 +22,10 @@ lookalikes:
 frequency: rare
 structural: true
 strength: published
-sources: [r2d2, thread-r2d2]
+sources:
+  - r2d2
+  - title: 'SEED RL: the R2D2 learner'
+    url: https://github.com/google-research/seed_rl/blob/master/agents/r2d2/learner.py
 checks:
   run:
     severity: warning

@@ -20,7 +20,10 @@ lookalikes:
 frequency: rare
 structural: true
 strength: published
-sources: [cql, thread-kanachan]
+sources:
+  - cql
+  - title: 'CQL: the authors'' implementation'
+    url: https://github.com/aviralkumar2907/CQL/blob/master/d4rl/rlkit/torch/sac/cql.py
 checks:
   run:
     severity: error

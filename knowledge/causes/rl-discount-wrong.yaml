@@ -23,7 +23,7 @@ lookalikes:
   - A two-player game, where the opponent's value is subtracted.
 frequency: occasional
 strength: published
-sources: [schulman-nuts-and-bolts, thread-reddit-rl-tips]
+sources: [schulman-nuts-and-bolts]
 checks:
   run:
     severity: warning

@@ -29,7 +29,7 @@ structural: true
 supersedes:
   - train-eval-preprocessing-differs
 strength: published
-sources: [thread-convlab-54, sb3-tips, schulman-talk-notes, ppo-37-details]
+sources: [thread-convlab-54, sb3-tips]
 checks:
   run:
     severity: warning

@@ -25,8 +25,8 @@ lookalikes:
   - Noisy networks.
   - Ape-X actors, each with its own constant epsilon.
 frequency: common
-strength: anecdote
-sources: [schulman-nuts-and-bolts, thread-r2d2, thread-reddit-rl-tips]
+strength: published
+sources: [schulman-nuts-and-bolts, thread-r2d2]
 checks:
   run:
     severity: warning

@@ -20,4 +20,4 @@ fix: Lower the coefficient or the noise tenfold, or scale the rewards up.
 lookalikes:
   - Entropy also stays at its maximum when no gradient reaches the policy.
 strength: published
-sources: [jones-debugging-rl, thread-reddit-rl-tips, schulman-talk-notes]
+sources: [jones-debugging-rl, schulman-talk-notes]

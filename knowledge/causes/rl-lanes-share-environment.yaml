@@ -21,10 +21,10 @@ supersedes:
   - rl-policy-ignores-observation
   - rl-action-has-no-effect
   - rl-state-survives-reset
-strength: anecdote
+strength: published
 sources:
-  - title: Raise error when same object in memory passed to vectorized environment (Stable-Baselines3)
-    url: https://github.com/DLR-RM/stable-baselines3/issues/1151
+  - title: 'Stable-Baselines3: DummyVecEnv'
+    url: https://github.com/DLR-RM/stable-baselines3/blob/master/stable_baselines3/common/vec_env/dummy_vec_env.py
 checks:
   run:
     severity: error

@@ -17,8 +17,8 @@ fix: >-
   sequences in time order.
 lookalikes:
   - A recurrent layer that reads a sequence within one observation, such as a sentence.
-strength: anecdote
-sources: [jones-debugging-rl]
+strength: published
+sources: [ppo-37-details]
 checks:
   probe:
     severity: warning

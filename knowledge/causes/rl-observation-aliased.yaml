@@ -32,9 +32,8 @@ supersedes:
   - rows-misaligned
 strength: published
 sources:
-  - jones-debugging-rl
-  - title: Stable-Baselines3, environment checker
-    url: https://github.com/DLR-RM/stable-baselines3/blob/master/stable_baselines3/common/env_checker.py
+  - title: 'Gymnasium: the environment checker'
+    url: https://github.com/Farama-Foundation/Gymnasium/blob/main/gymnasium/utils/env_checker.py
 checks:
   data:
     severity: warning

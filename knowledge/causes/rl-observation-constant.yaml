@@ -22,8 +22,7 @@ supersedes:
   - inputs-constant
   - rl-replay-samples-few
   - output-ignores-input
-strength: anecdote
-sources: [thread-convlab-54, schulman-talk-notes]
+strength: unsourced
 checks:
   env: &measured
     severity: warning

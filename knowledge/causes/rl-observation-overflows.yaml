@@ -22,7 +22,6 @@ strength: published
 sources:
   - title: Stable-Baselines3, environment checker
     url: https://github.com/DLR-RM/stable-baselines3/blob/master/stable_baselines3/common/env_checker.py
-  - thread-reddit-rl-tips
 checks:
   env: &measured
     severity: warning

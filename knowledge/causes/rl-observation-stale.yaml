@@ -27,8 +27,10 @@ supersedes:
   - rl-bootstrap-across-episodes
   - rl-ratio-not-one
   - inputs-constant
-strength: anecdote
-sources: [jones-debugging-rl]
+strength: published
+sources:
+  - title: 'Stable-Baselines3: collecting rollouts'
+    url: https://github.com/DLR-RM/stable-baselines3/blob/master/stable_baselines3/common/on_policy_algorithm.py
 checks:
   run:
     severity: error

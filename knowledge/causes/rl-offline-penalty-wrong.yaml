@@ -22,4 +22,7 @@ fix: >-
 lookalikes:
   - A policy cannot much exceed narrow data, whatever the weight.
 strength: published
-sources: [cql, thread-kanachan]
+sources:
+  - cql
+  - title: 'CQL: the authors'' advice on the penalty''s weight'
+    url: https://github.com/aviralkumar2907/CQL

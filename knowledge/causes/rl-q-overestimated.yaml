@@ -22,4 +22,4 @@ fix: Use double Q-learning or twin critics, update the target more slowly, and l
 lookalikes:
   - Q and the TD loss rise in a healthy run, as the policy earns more.
 strength: published
-sources: [jones-debugging-rl, r2d2, henderson-matters]
+sources: [r2d2]

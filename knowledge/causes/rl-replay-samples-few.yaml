@@ -24,8 +24,8 @@ lookalikes:
 frequency: occasional
 supersedes:
   - batch-repeated
-strength: anecdote
-sources: [thread-reddit-rl-tips, thread-r2d2]
+strength: published
+sources: [jones-debugging-rl]
 checks:
   run:
     severity: warning

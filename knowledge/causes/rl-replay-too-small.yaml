@@ -19,5 +19,5 @@ fix: >-
   and decay the rate.
 lookalikes:
   - One report solves Pong with 100,000 transitions, so small can be enough.
-strength: anecdote
-sources: [schulman-nuts-and-bolts, thread-reddit-rl-tips, thread-r2d2]
+strength: published
+sources: [schulman-nuts-and-bolts, thread-reddit-rl-tips]

@@ -24,8 +24,11 @@ supersedes:
   - rl-transitions-misaligned
   - rl-done-mask-wrong
   - rl-bootstrap-across-episodes
-strength: anecdote
-sources: [jones-debugging-rl, spinning-up]
+strength: published
+sources:
+  - jones-debugging-rl
+  - title: 'Stable-Baselines3: the rollout buffer'
+    url: https://github.com/DLR-RM/stable-baselines3/blob/master/stable_baselines3/common/buffers.py
 checks:
   run:
     severity: error

@@ -21,7 +21,7 @@ lookalikes:
   - A sparse task with a method that is built for it.
 frequency: common
 strength: published
-sources: [schulman-talk-notes, thread-convlab-54]
+sources: [schulman-talk-notes]
 checks:
   env: &measured
     severity: warning

@@ -26,7 +26,7 @@ strength: contested
 dispute: >-
   Shifting rewards from [-1, 1] to [0, 1] is sometimes advised as normalisation. It is harmless only
   when the agent cannot affect an episode's length.
-sources: [schulman-nuts-and-bolts, thread-reddit-rl-tips]
+sources: [schulman-nuts-and-bolts, thread-convlab-54]
 checks:
   env: &measured
     severity: warning

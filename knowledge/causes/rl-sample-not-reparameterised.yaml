@@ -26,7 +26,6 @@ strength: published
 sources:
   - title: Stable-Baselines3, probability distributions
     url: https://github.com/DLR-RM/stable-baselines3/blob/master/stable_baselines3/common/distributions.py
-  - spinning-up
 checks:
   run:
     severity: error

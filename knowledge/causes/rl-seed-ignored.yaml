@@ -21,7 +21,6 @@ strength: published
 sources:
   - title: Gymnasium, Env
     url: https://gymnasium.farama.org/api/env/
-  - thread-reddit-rl-tips
 checks:
   env:
     severity: warning

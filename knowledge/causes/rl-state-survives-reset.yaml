@@ -18,9 +18,8 @@ fix: Set every attribute that step() changes in reset(), with copies of any star
 lookalikes:
   - A curriculum or a running normaliser, which is meant to outlast the episode.
 frequency: common
-strength: anecdote
+strength: published
 sources:
-  - jones-debugging-rl
   - title: Gymnasium, Env
     url: https://gymnasium.farama.org/api/env/
 checks:

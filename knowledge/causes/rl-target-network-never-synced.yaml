@@ -29,7 +29,6 @@ strength: published
 sources:
   - title: Stable-Baselines3, DQN
     url: https://github.com/DLR-RM/stable-baselines3/blob/master/stable_baselines3/dqn/dqn.py
-  - thread-r2d2
 checks:
   run:
     severity: warning

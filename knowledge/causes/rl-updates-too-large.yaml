@@ -29,4 +29,4 @@ fix: >-
 lookalikes:
   - KL to a fixed reference model grows over a run; this is KL to the previous policy.
 strength: published
-sources: [schulman-nuts-and-bolts, ppo-37-details, thread-convlab-54]
+sources: [schulman-nuts-and-bolts, ppo-37-details]

@@ -23,8 +23,7 @@ structural: true
 supersedes:
   - saturated-units
   - dead-units
-strength: anecdote
-sources: [thread-kanachan]
+strength: unsourced
 checks:
   run:
     severity: error

@@ -14,7 +14,7 @@ lookalikes: ["The k3 estimator, which is written in terms of ref_logprobs - logp
 structural: true
 supersedes: [rlhf-kl-outweighs-score]
 strength: published
-sources: [rlhf-n-details, schulman-kl]
+sources: [trl-docs, schulman-kl]
 checks:
   run:
     severity: error

@@ -14,7 +14,7 @@ lookalikes: [An encoder-decoder model that shifts its labels itself.]
 structural: true
 supersedes: [rlhf-ratio-not-one, rlhf-mask-misaligned, rlhf-tokens-after-eos]
 strength: published
-sources: [thread-trl-11, rlhf-n-details]
+sources: [thread-trl-11, trl-docs]
 checks:
   run:
     severity: error

@@ -11,8 +11,8 @@ refutes: [Responses of one length get clearly different scores.]
 test: Plot score against length for one batch.
 fix: Take length out of the score, or shrink its length term until the content decides between responses.
 lookalikes: [A task whose goal is a length., "A length term that is all that still varies, once the content has been learned."]
-strength: anecdote
-sources: [thread-trl-11, trl-docs]
+strength: published
+sources: [axolotl-stability]
 checks:
   run:
     severity: warning

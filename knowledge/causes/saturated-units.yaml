@@ -29,7 +29,7 @@ lookalikes:
   - >-
     LSTM gates, and the outputs of a confident classifier that is right, saturate in healthy models.
 strength: published
-sources: [karpathy-activations, goodfellow-methodology, thread-kanachan]
+sources: [karpathy-activations, goodfellow-methodology]
 checks:
   run:
     severity: warning

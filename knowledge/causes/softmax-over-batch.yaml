@@ -29,7 +29,7 @@ fix: Normalise over the class axis. For one output, use binary_cross_entropy_wit
 lookalikes:
   - Attention pooling over the instances of a bag, and the second half of a symmetric contrastive loss.
 strength: published
-sources: [karpathy-recipe, tobin-troubleshooting]
+sources: [karpathy-recipe]
 checks:
   run:
     severity: error

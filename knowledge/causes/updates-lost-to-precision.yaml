@@ -20,8 +20,10 @@ fix: Keep the trained weights in float32, and run the forward pass under `torch.
 lookalikes:
   - A frozen bfloat16 base model with float32 adapters.
   - Optimizers with Kahan summation or stochastic rounding recover the lost part later.
-strength: published
-sources: [traincheck]
+strength: anecdote
+sources:
+  - title: Normalisation layers never train when held in bfloat16 (speculators)
+    url: https://github.com/vllm-project/speculators/pull/765
 checks:
   run:
     severity: warning

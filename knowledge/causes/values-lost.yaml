@@ -22,8 +22,8 @@ strength: anecdote
 sources:
   - title: Zero values for 5 sensors in PeMS data
     url: https://github.com/deepkashiwa20/Urban_Concept_Drift/issues/1
-  - title: Flag dead (all-zero) action/state columns (Strands Robots)
-    url: https://github.com/strands-labs/robots/pull/906
+  - title: An undriven robot's state columns are recorded as zeros (Strands Robots)
+    url: https://github.com/strands-labs/robots/pull/2699
 checks:
   data:
     severity: warning

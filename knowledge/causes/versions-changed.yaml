@@ -17,5 +17,5 @@ test: Rerun the last good commit with its package versions, then bisect.
 fix: Pin the versions, and record them with the commit and the data's hash in every run.
 lookalikes:
   - One good run in the past may have been a lucky seed.
-strength: published
-sources: [thread-convlab-54, thread-kanachan, henderson-matters]
+strength: anecdote
+sources: [thread-convlab-54, thread-kanachan]

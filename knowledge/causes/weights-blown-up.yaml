@@ -17,8 +17,8 @@ lookalikes:
   - Embedding tables can be large; those of T5 are.
   - A linear model of unscaled targets needs large coefficients.
   - Quantised weights are stored apart from their scale.
-strength: anecdote
-sources: [cs231n, bekman-ml-engineering]
+strength: published
+sources: [ivanov-37-reasons]
 checks:
   checkpoint:
     severity: warning

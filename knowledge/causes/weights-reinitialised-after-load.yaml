@@ -17,7 +17,9 @@ fix: Initialise first and load afterwards, or apply the initialiser to the new l
 lookalikes:
   - Resetting the head, or a few top layers, for a new task.
 strength: anecdote
-sources: [thread-kanachan]
+sources:
+  - title: Initialising after load_state_dict overwrites the checkpoint (picotron)
+    url: https://github.com/huggingface/picotron/issues/32
 checks:
   code:
     severity: warning

@@ -39,7 +39,7 @@ lookalikes:
     A zero final policy layer, LoRA's B matrix and the last layer of a residual branch are fed by
     random features, and learn at once.
 strength: published
-sources: [sanh-considerations, thread-kanachan]
+sources: [sanh-considerations]
 checks:
   checkpoint:
     severity: warning

@@ -9,4 +9,4 @@ steps:
   - Note the question, the expected answer and the outcome.
   - Work from a release or a pinned commit, not a branch in flux.
 strength: published
-sources: [rahtz-reproducing, thread-reddit-rl-tips, thread-kanachan]
+sources: [rahtz-reproducing, thread-reddit-rl-tips]

@@ -12,5 +12,4 @@ steps:
   - Average over blocks longer than the wander, and compare the blocks.
   - Ask whether the change is large enough to matter.
   - Confirm it on another seed.
-strength: anecdote
-sources: [thread-convlab-54, henderson-matters]
+strength: unsourced

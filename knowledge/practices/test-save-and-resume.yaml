@@ -9,4 +9,4 @@ steps:
   - Resume once early on, and check that loss, rate and data go on where they stopped.
   - Load the export in the program that will serve it, and compare outputs.
 strength: published
-sources: [bekman-ml-engineering, unsloth-troubleshooting]
+sources: [bekman-ml-engineering]

@@ -10,4 +10,4 @@ steps:
   - "Try another optimizer too: RL is sensitive to the choice."
   - Where the result falls apart, look for a missing normalisation before tuning further.
 strength: published
-sources: [schulman-nuts-and-bolts, thread-reddit-rl-tips]
+sources: [schulman-nuts-and-bolts]

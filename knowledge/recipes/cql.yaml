@@ -4,8 +4,8 @@ scope: D4RL MuJoCo. On Atari the authors use a weight of 4 with 1% of the data a
 strength: published
 sources:
   - cql
-  - {title: The authors' script for MuJoCo, url: "https://github.com/aviralkumar2907/CQL/blob/master/d4rl/examples/cql_mujoco_new.py"}
-  - thread-kanachan
+  - title: The authors' script for MuJoCo
+    url: https://github.com/aviralkumar2907/CQL/blob/master/d4rl/examples/cql_mujoco_new.py
 settings:
   conservative_weight:
     value: 5

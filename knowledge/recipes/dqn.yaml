@@ -3,9 +3,9 @@ title: DQN on Atari
 scope: 200M frames from pixels. A small task wants a smaller buffer and faster schedules.
 strength: published
 sources:
-  - {title: Dopamine's settings for the Nature DQN, url: "https://github.com/google/dopamine/blob/master/dopamine/agents/dqn/configs/dqn_nature.gin"}
+  - title: Dopamine's settings for the Nature DQN
+    url: https://github.com/google/dopamine/blob/master/dopamine/agents/dqn/configs/dqn_nature.gin
   - schulman-nuts-and-bolts
-  - thread-reddit-rl-tips
 settings:
   learning_rate:
     value: 2.5e-4

@@ -3,8 +3,8 @@ title: Soft actor-critic
 scope: MuJoCo, 1M steps.
 strength: published
 sources:
-  - {title: CleanRL's SAC, url: "https://github.com/vwxyzjn/cleanrl/blob/master/cleanrl/sac_continuous_action.py"}
-  - henderson-matters
+  - title: CleanRL's SAC
+    url: https://github.com/vwxyzjn/cleanrl/blob/master/cleanrl/sac_continuous_action.py
 settings:
   actor_learning_rate:
     value: 3.0e-4

@@ -15,4 +15,7 @@ fix: >-
   Evaluate one checkpoint twice on the same samples. If the scores differ, find the randomness; if
   not, compare the swing with the sampling error of the set.
 strength: published
-sources: [tuning-playbook, ivanov-37-reasons]
+sources:
+  - title: 'PEFT: Troubleshooting'
+    url: https://huggingface.co/docs/peft/developer_guides/troubleshooting
+  - ivanov-37-reasons

@@ -14,4 +14,6 @@ fix: >-
   Compare the weights that are evaluated with the base weights, by `trainsleuth checkpoint FILE
   OTHER`, and the first loss with what the base model should score.
 strength: published
-sources: [sanh-considerations, thread-kanachan]
+sources:
+  - title: 'PEFT: Troubleshooting'
+    url: https://huggingface.co/docs/peft/developer_guides/troubleshooting

@@ -16,4 +16,4 @@ fix: >-
   Generate greedily from the exact token ids of a training prompt. If that fails, the fault is in
   training; if it works, in how prompts are built.
 strength: published
-sources: [unsloth-troubleshooting, karpathy-recipe]
+sources: [unsloth-troubleshooting]

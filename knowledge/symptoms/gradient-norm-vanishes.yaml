@@ -14,7 +14,7 @@ phrases:
   - vanishing gradients
   - gradient norm goes to zero
 strength: published
-sources: [cs231n, ivanov-37-reasons]
+sources: [goodfellow-methodology, ivanov-37-reasons]
 checks:
   logs:
     severity: warning

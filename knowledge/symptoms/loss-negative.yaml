@@ -12,5 +12,4 @@ description: >-
   Cross-entropy on discrete labels, squared error and a full KL divergence are at least zero. Policy
   losses, Wasserstein losses and the log-density of continuous data may have any sign.
 fix: Print the range of both arguments of the loss and compare it with what that loss documents.
-strength: published
-sources: [tobin-troubleshooting]
+strength: unsourced

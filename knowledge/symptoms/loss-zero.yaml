@@ -14,7 +14,7 @@ phrases:
   - loss 0.000 and the model learns nothing
   - zero loss
 strength: published
-sources: [karpathy-recipe, trl-docs]
+sources: [unsloth-troubleshooting]
 checks:
   logs:
     severity: warning

@@ -14,4 +14,4 @@ fix: >-
   Save one batch and its outputs beside the checkpoint. Matching outputs after loading blame the
   preprocessing; differing ones blame the weights or the mode.
 strength: published
-sources: [unsloth-troubleshooting, thread-convlab-54]
+sources: [unsloth-troubleshooting]

@@ -58,6 +58,8 @@ def state_folder(root: Path) -> Path:
     """Create the project's `.trainsleuth/`, which ignores itself in git. May raise OSError."""
     folder = root / STATE_FOLDER
     folder.mkdir(0o700, exist_ok=True)
+    if folder.stat().st_uid == os.getuid():
+        folder.chmod(0o700)
     if not (ignore := folder / ".gitignore").exists():
         ignore.write_text("*\n")
     return folder

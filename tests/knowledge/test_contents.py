@@ -88,3 +88,15 @@ def test_no_entry_repeats_a_key():
         refuse_repeated_keys(file, yaml.compose(file.read_bytes(), yaml.CSafeLoader))
     with pytest.raises(TrainsleuthError, match="given twice"):
         refuse_repeated_keys(file, yaml.compose("fix: a\nfix: b"))
+
+
+@pytest.mark.parametrize("change", [{"sources": ()}, {"strength": "unsourced"}])
+def test_an_entry_has_sources_or_says_that_it_has_none(change):
+    entry = CATALOG["ablate"]
+    with pytest.raises(ValueError, match="either sources or"):
+        type(entry).model_validate(entry.model_dump() | change)
+
+
+def test_every_listed_source_is_cited():
+    cited = {source for entry in CATALOG for source in entry.sources if isinstance(source, str)}
+    assert set(CATALOG.sources) - cited == set()

@@ -1,8 +1,8 @@
 """The shape of a knowledge entry."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Id = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
 Severity = Literal["error", "warning", "note"]
@@ -55,12 +55,18 @@ class Entry(Strict):
     """Where the entry applies. Empty means everywhere."""
     phrases: tuple[str, ...] = ()
     """How people put it, and error messages that they paste. Used by search."""
-    strength: Literal["published", "anecdote", "contested"]
+    strength: Literal["published", "anecdote", "contested", "unsourced"]
     """The standing of the sources. "Reproduced here" comes from a script in `reproductions/`."""
     dispute: str | None = None
     """Both sides, where sources disagree or common advice is wrong."""
-    sources: tuple[Id | Source, ...] = Field(min_length=1)
+    sources: tuple[Id | Source, ...] = ()
     """Ids from `sources.yaml`, or sources given in place."""
+
+    @model_validator(mode="after")
+    def _is_unsourced_only_without_sources(self) -> Self:
+        if bool(self.sources) == (self.strength == "unsourced"):
+            raise ValueError("give either sources or `strength: unsourced`")
+        return self
 
 
 class Checkable(Entry):

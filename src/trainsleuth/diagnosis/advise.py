@@ -31,6 +31,6 @@ def advise(case: Case) -> Report:
 
 def _sources(catalog: Catalog, hypotheses: list[Hypothesis]) -> Iterator[str]:
     for number, hypothesis in enumerate(hypotheses, 1):
-        source = catalog.sources_of(catalog[hypothesis.id])[0]
-        yield f"Source for {number}: {source.title}, {source.url}"
+        for source in catalog.sources_of(catalog[hypothesis.id])[:1]:
+            yield f"Source for {number}: {source.title}, {source.url}"
     yield "`trainsleuth explain ID` gives the evidence for and against a cause, and its fix."
