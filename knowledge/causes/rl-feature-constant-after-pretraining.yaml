@@ -31,6 +31,7 @@ checks:
   run:
     severity: warning
     limits:
+      rounding: 1.0e-7
       steps: 500
       share: 0.2
     messages:

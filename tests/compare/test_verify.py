@@ -133,6 +133,16 @@ def test_what_no_live_check_clears_needs_the_metric(verify_against, after, score
     assert (report.earlier, report.confirmed) == ({"graph-cut": "not checked"}, confirmed)
 
 
+@pytest.mark.parametrize(
+    ("entry_id", "fate"), [("train-eval-overlap", "not checked"), ("loss-kept-with-graph", "gone")]
+)
+def test_only_some_fixes_have_to_change_the_numbers(verify_against, entry_id, fate):
+    after = diagnosis()
+    after.report.checks[0].id = entry_id
+    report, _ = verify_against(diagnosis((entry_id, "warning")), after)
+    assert report.earlier == {entry_id: fate}
+
+
 def test_a_diagnosis_that_ran_nothing_does_not_displace_one_that_did(tmp_path):
     remember(tmp_path, diagnosis(score=float("nan")))
     remember(tmp_path, Diagnosis(report=Report()))

@@ -1,5 +1,6 @@
 """What became of an earlier finding. It is gone only if a check looked and found things right."""
 
+import itertools
 import math
 from typing import Literal, NamedTuple
 
@@ -11,11 +12,13 @@ Fate = Literal["gone", "still there", "not checked"]
 
 _SAME = 1e-3
 """Another spelling of a computation may round differently, by up to this share."""
-_SEEN_IN_CURVES = {
-    *("learns-slowly", "loss-diverges", "loss-flat", "loss-noisy", "loss-spikes"),
-    *("loss-stuck-at-chance", "metric-plateau", "return-flat", "weights-unchanged"),
+_SEEN_IN_TRAINING = {
+    *("learns-slowly", "loss-diverges", "loss-flat", "loss-noisy", "loss-spikes", "loss-zero"),
+    *("loss-stuck-at-chance", "loss-non-finite", "metric-plateau", "weights-unchanged"),
+    *("return-flat", "collapse-after-peak", "q-values-grow", "dpo-loss-stuck", "jump-on-resume"),
 }
-"""Mending a cause of these symptoms has to change what training computes."""
+_SEEN_IN_EVALUATION = {"constant-predictions", "evaluation-unstable", "loss-falls-metric-does-not"}
+"""Mending a cause of these has to change the numbers. A leak of memory, say, need not."""
 
 
 class Outcome(NamedTuple):
@@ -77,18 +80,24 @@ def _nothing_changed(
     finding: Finding, old: Trial | None, new: Trial | None, catalog: Catalog
 ) -> str | None:
     cause = catalog.causes.get(finding.id)
-    if old and new and cause and _SEEN_IN_CURVES & set(cause.symptoms) and _are_alike(old, new):
+    if not (old and new and cause) or old.failed:
+        return None
+    symptoms = set(cause.symptoms)
+    values = {score.name: score.values for score in new.scores}
+    shared = [score for score in old.scores if score.name in values]
+    curves = [list(zip(score.values, values[score.name], strict=False)) for score in shared]
+    held_out = [curve for curve, score in zip(curves, shared, strict=True) if score.held_out]
+    # Whatever else has changed, closing a leak has to move the score that it flattered.
+    if "validation-too-good" in symptoms and held_out and _are_alike(held_out[0]):
+        return "its check is clean, but the held-out score is what it was"
+    losses = [(loss, new.losses[step]) for step, loss in old.losses.items() if step in new.losses]
+    would_show = symptoms & _SEEN_IN_TRAINING or (held_out and symptoms & _SEEN_IN_EVALUATION)
+    if would_show and _are_alike([*losses, *itertools.chain(*curves)]):
         return "its check is clean, but the run computes the same numbers as before"
     return None
 
 
-def _are_alike(old: Trial, new: Trial) -> bool:
-    if old.failed:
-        return False
-    pairs = [(loss, new.losses[step]) for step, loss in old.losses.items() if step in new.losses]
-    values = {score.name: score.values for score in new.scores}
-    for score in old.scores:
-        pairs += zip(score.values, values.get(score.name, ()), strict=False)
+def _are_alike(pairs: list[tuple[float, float]]) -> bool:
     return bool(pairs) and all(
         math.isclose(a, b, rel_tol=_SAME) or (math.isnan(a) and math.isnan(b)) for a, b in pairs
     )

@@ -182,7 +182,8 @@ def feature_constant_after_pretraining(run: Run, rule: Rule) -> Findings:
     varying = np.average([b.varying for b in batches], axis=0, weights=[b.rows for b in batches])
     alike = [e.profile.features for e in live if e.name == env.name and e.profile.features]
     alike = [features for features in alike if len(features.low) == len(varying)]
-    fixed = np.min([f.low for f in alike], axis=0) == np.max([f.high for f in alike], axis=0)
+    spans = np.max([f.high for f in alike], axis=0) - np.min([f.low for f in alike], axis=0)
+    fixed = spans <= rule.limit("rounding") * spans.max()
     lost = np.flatnonzero(fixed & (varying > 0))
     if varying[lost].sum() >= rule.limit("share"):
         said = rule.say("lost", features=listed(lost.tolist()), steps=env.profile.steps)
