@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.live import watch_program
+from trainsleuth import recorder
 from trainsleuth.checks import run_checks
 from trainsleuth.checks.registry import NOT_RECOGNISED, RECORDER_FAILED
 from trainsleuth.diagnosis.case import Case
@@ -15,7 +16,6 @@ from trainsleuth.diagnosis.hypotheses import suggest
 from trainsleuth.diagnosis.run import examine_run
 from trainsleuth.diagnosis.scan import scan
 from trainsleuth.evidence.run import failures, read_record
-from trainsleuth.recorder import sensors
 from trainsleuth.report import CheckResult, Report
 
 PLAIN = """\
@@ -78,7 +78,7 @@ def test_a_failed_sensor_skips_the_checks_that_read_it(project, part, skipped, c
 
 
 def test_every_listed_sensor_exists():
-    files = Path(sensors.__file__).parent.rglob("*.py")
+    files = Path(recorder.__file__).parent.rglob("*.py")
     trees = (ast.parse(file.read_text()) for file in files)
     classes = {node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)}
     assert {name for name in failures._KINDS_BY_SENSOR if name.isidentifier()} <= classes

@@ -154,7 +154,7 @@ class Recording:
                 if not self._silenced or handler not in self._silenced:
                     handler(*args, **kwargs)
             except Exception as error:
-                name = getattr(handler, "__qualname__", "a handler")
+                name = getattr(getattr(handler, "func", handler), "__qualname__", "a handler")
                 if self.note_failure(name, error) >= _MOST_FAILURES:
                     self._silenced.add(handler)
 

@@ -59,6 +59,8 @@ _KINDS_BY_SENSOR = {
     "Tokens": "token-targets",
     "Units": "activation hidden-weights",
     "Updates": "optimizer update rl.*",
+    # No check reads the snapshots.
+    **dict.fromkeys(("Arrays", "Describer", "LineTracer", "Snapshots", "Vocabularies"), ""),
     "trace of an RL update": "rl.*",
     "watch on an environment": "rl.*",
 }

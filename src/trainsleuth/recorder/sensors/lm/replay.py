@@ -11,6 +11,7 @@ import torch
 
 from ...sensor import Sensor
 from ...tensors import named_tensors
+from ..giving_up import give_up
 from .adapters import evaluating
 from .calls import token_embedding
 
@@ -54,7 +55,8 @@ class Replay(Sensor):
         try:
             with evaluating(model):
                 logprobs, control = ([_logprobs(model, row) for row in rows] for _ in range(2))
-        except Exception:  # It needs more than token ids, or there is no memory left.
+        except Exception as error:  # It needs more than token ids, or there is no memory left.
+            give_up(self.session, "rerun the language model", error)
             return
         if rows and all(map(torch.equal, logprobs, control)):
             self.session.write("lm_replay", text=text, site=site, tokens=rows, logprobs=logprobs)
