@@ -58,12 +58,12 @@ def _start_tee(shown: Sequence[TextIO | None], relay: Relay, questions: int) -> 
     before = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     try:
         carrier = subprocess.Popen(
-            [sys.executable, "-I", "-S", tee.__file__, *arguments],
+            [sys.executable, "-I", "-S", os.path.basename(tee.__file__), *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             pass_fds=[questions, *handed_over],
-            cwd="/",
+            cwd=os.path.dirname(tee.__file__),  # So that `pkill -f trainsleuth` does not match it.
         )
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
