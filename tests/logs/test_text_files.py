@@ -54,6 +54,7 @@ SAVED = {
     "a row of totals": f"{TABLE}Total,4.5,1.125\n",
     "full-width digits": TABLE.replace("2.5", "\uff12.\uff15"),
     "resumed after a cut in mid-row": TABLE.replace("3000", "3000,0.step,loss,val_acc\n3000"),
+    "a comment with commas": TABLE.replace("3000", "# resumed, from, 2000\n3000"),
     "a remark between rows": TABLE.replace("3000", "resumed from checkpoint\n3000"),
     "one metric a row": "step,tag,value\n" + "".join(f"{s},{n},{v}\n" for s, n, v in LONG),
     "JSON Lines": LINES,
@@ -112,6 +113,9 @@ def test_rows_of_units_are_neither_header_nor_data(units):
     ("resumed", "added"),
     [
         ("val_acc,step,loss\n0.625,3000,0.75\n", {}),
+        ("\ufeffval_acc,step,loss\n0.625,3000,0.75\n", {}),
+        ("# val_acc,step,loss\n0.625,3000,0.75\n", {}),
+        ("step,val_acc,loss\n3000,0.625,0.75\niter,lr\n3000,0.5\n", {"lr": [(3000, 0.5)]}),
         ("Step,Val_Acc,Loss\n3000,0.625,0.75\n", {}),
         ("step,loss,val_acc,lr\n3000,0.75,0.625,0.5\n", {"lr": [(3000, 0.5)]}),
         ("lr,step,loss,val_acc\n0.5,3000,0.75,0.625\n", {"lr": [(3000, 0.5)]}),

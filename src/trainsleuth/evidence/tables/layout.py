@@ -62,12 +62,17 @@ def find_layout(head: str, is_known_name: Callable[[str], bool]) -> Layout:
     )
     return Layout(
         delimiter=delimiter,
-        header=[header[0].lstrip("# ") or header[0], *header[1:]] if header else [],
+        header=as_names(header),
         rows_above_body=start + bool(header) + len(units),
         units=units,
         body=below[len(units) :],
         numeric=numeric,
     )
+
+
+def as_names(row: Cells) -> Cells:
+    """Without NumPy's comment sign, or the byte order mark of a file that was appended."""
+    return [row[0].lstrip("\ufeff# ") or row[0], *row[1:]] if row else []
 
 
 def repeats_header(row: Sequence[str], header: Sequence[str], has_numbers: bool) -> bool:
@@ -128,15 +133,18 @@ def _first_row(
     )
     names = [i for i in above_numbers if not any(map(is_number, rows[i]))]
     if names:
-        return max(
-            names,
-            key=lambda i: (min(sum(map(is_known_name, rows[i])), 2), not _is_comment(rows[i])),
-        )
+        return max(names, key=lambda i: _likeness_to_header(rows[i], is_known_name))
     uncommented = [i for i in top if not _is_comment(rows[i])]
     first = next((i for i in wide() if i in uncommented), 0)
     # A row of names that is too short for the numbers below is a fault to report, not a title.
     above = [i for i in uncommented if i < first and sum(map(bool, rows[i])) > 1]
     return above[-1] if above and _is_data(rows[first], numeric) else first
+
+
+def _likeness_to_header(row: Cells, is_known_name: Callable[[str], bool]) -> tuple[int, ...]:
+    filled = list(filter(None, row))
+    known = min(sum(map(is_known_name, filled)), 2)
+    return known, not _is_comment(row), len(set(filled)) == len(filled)
 
 
 def _is_comment(row: Cells) -> bool:

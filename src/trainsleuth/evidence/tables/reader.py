@@ -17,6 +17,7 @@ from trainsleuth.evidence.tables.layout import (
     BLANK,
     LONGEST_ROW,
     Cells,
+    as_names,
     find_layout,
     repeats_header,
     split_rows,
@@ -54,7 +55,7 @@ class Table:
         self, file: TextIO, is_known_name: Callable[[str], bool] = lambda name: False
     ) -> None:
         """`file` must be opened with `newline=""`."""
-        self._file = file
+        self._file, self._is_known_name = file, is_known_name
         self._head = file.read(_FIRST_CHUNK) + file.readline(LONGEST_ROW)
         self._head += file.readline(LONGEST_ROW)  # The header alone may have filled the chunk.
         self.layout = find_layout(self._head, is_known_name)
@@ -124,16 +125,22 @@ class Table:
         is_remark = as_mask(pc.starts_with(first, "#")) & (grid.lengths() != len(self._header))
         if 0 in self.layout.numeric:
             is_remark |= as_mask(pc.match_substring_regex(first, _SUMMARY))
+            is_remark |= as_mask(pc.starts_with(first, "# "))
             for row in np.flatnonzero(grid.lengths() == 1).tolist():
                 is_remark[row] |= is_word(grid.row(row)[0])
+        for row in np.flatnonzero(is_remark).tolist():
+            is_remark[row] = not self._is_header(as_names(grid.row(row)))
         return rows.compress(~is_remark[rows])
 
     def _sections(self, grid: "_Grid", rows: Rows) -> Iterator[Block]:
         """Splits the rows wherever the header is written again with other columns."""
         is_body, start = np.ones(len(rows), bool), 0
-        for index in np.flatnonzero(grid.rows_with_any(self.layout.header)[rows]).tolist():
-            row = _after_cut_row(grid.row(rows[index]), self._header)
-            if not repeats_header(row, self._header, bool(self.layout.numeric)):
+        may_be_header = grid.rows_with_any(self.layout.header)
+        if 0 in self.layout.numeric:
+            may_be_header |= as_mask(pc.match_substring_regex(grid.columns[0], r"^\pL"))
+        for index in np.flatnonzero(may_be_header[rows]).tolist():
+            row = as_names(_after_cut_row(grid.row(rows[index]), self._header))
+            if not self._is_header(row):
                 continue
             is_body[index] = False
             for after, units in enumerate(self.layout.units, index + 1):
@@ -147,6 +154,10 @@ class Table:
                 if _CHANGED not in self.notes:
                     self.notes.append(_CHANGED)
         yield from self._block(grid, rows[start:][is_body[start:]])
+
+    def _is_header(self, row: Cells) -> bool:
+        is_renamed = all(map(is_word, row)) and sum(map(self._is_known_name, row)) > 1
+        return is_renamed or repeats_header(row, self._header, bool(self.layout.numeric))
 
     def _block(self, grid: "_Grid", rows: Rows) -> Iterator[Block]:
         header = self._header
