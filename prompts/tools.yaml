@@ -90,6 +90,19 @@ compare:
   python: *python
   network: *network
 
+diff:
+  description: >-
+    Find the line at which two runs that should agree first part. For a regression, a refactoring
+    or a port. Give a command with one of at and against, or two records.
+  command: *command
+  at: A git revision that worked.
+  bisect: With at, first find the commit that made the metric worse.
+  against: The reference's command.
+  records: The reference's record, then the suspect's.
+  budget: *budget
+  python: *python
+  network: *network
+
 verify:
   description: >-
     Call after every edit. Reruns the last diagnosis and answers apart: is the finding gone, is

@@ -1,6 +1,6 @@
 id: run-not-repeatable
 title: Two runs with the same seed differ, so some randomness is not seeded
-symptoms: [runs-disagree]
+symptoms: [runs-disagree, runs-diverge]
 frequency: common
 phrases: [different results with the same seed, manual_seed has no effect, not deterministic, cannot reproduce a run]
 mechanism: >-

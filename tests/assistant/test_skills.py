@@ -10,6 +10,7 @@ import skills_ref
 import torch
 from click.testing import CliRunner
 
+from support.repository import commit
 from trainsleuth.cli.main import main
 
 CHECKOUT = Path(__file__).parents[2]
@@ -33,7 +34,7 @@ for epoch in range(6):
     print(f"epoch {epoch} loss {loss.item():.4f} val_acc {accuracy:.3f}")
 """
 # Starting torch takes seconds, and the probes and compare have tests of their own.
-NEEDS_TORCH = (["diagnose", "."], ["verify"], ["probe", "overfit", "--"])
+NEEDS_TORCH = (["diff"], ["diagnose", "."], ["verify"], ["probe", "overfit", "--"])
 STAND_IN = """\
 import random
 
@@ -89,6 +90,8 @@ def test_every_command_that_is_shown_runs(root, monkeypatch):
     for name in ("train", "val"):
         rows = (f"{a:.4f},{b:.4f},{int(a > 0)}\n" for a, b in torch.randn(99, 2).tolist())
         (root / f"data/{name}.csv").write_text("a,b,label\n" + "".join(rows))
+
+    commit(root, {"train.py": f"{TRAIN}\n# As it was.\n"})
 
     failed = {}
     for words in DISTINCT:

@@ -31,6 +31,9 @@ CALLS = [
     ("audit_env", {"target": "envs:make", "arguments": ["size=3"], "actions": 4}),
     ("compare", {"runs": [".", "."], "metric": "loss"}),
     ("compare", {**RUN, "against": "python train.py", "seeds": 3, "budget": 5}),
+    ("diff", {**RUN, "at": "HEAD~3", "bisect": True, "budget": 5}),
+    ("diff", {**RUN, "against": "python reference.py"}),
+    ("diff", {"records": ["-x", "."]}),
     ("verify", {**RUN, "seeds": 1, "network": True}),
     ("watch", {**RUN, "record": "-x", "stop_on_error": True}),
 ]

@@ -18,6 +18,7 @@ CHECKED_BY = {
     "checkpoint": "checkpoint",
     "probe": "probe",
     "recipe": "recipe",
+    "diff": "diff",
 }
 
 # A code span, or a character that Markdown would take for markup outside one.

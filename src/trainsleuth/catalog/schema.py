@@ -6,7 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Id = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
 Severity = Literal["error", "warning", "note"]
-EvidenceKind = Literal["run", "code", "logs", "env", "data", "checkpoint", "probe", "recipe"]
+EvidenceKind = Literal[
+    "run", "code", "logs", "env", "data", "checkpoint", "probe", "recipe", "diff"
+]
 Area = Literal[
     "supervised",
     "llm",

@@ -71,9 +71,9 @@ def diagnose(
             trial = Trial.of(case.root, list(command), budget, made)
         if kept := keep_trial_record(case.root, Path(scratch)):
             parts.append(Report(notes=[f"The record is in {kept}."]))
-    report = _answer(case, parts, made.run)
+    report = _answer(case, parts, made.run, command)
     if not in_place and (probed := examine_by_probe(case, report, made.run, trial, progress)):
-        report = _answer(case, [*parts, probed], made.run)
+        report = _answer(case, [*parts, probed], made.run, command)
     add_views(case, report, made.run, kept)
     keep(case.root, Diagnosis(symptom=case.symptom, trial=trial, report=report))
     return report
@@ -100,9 +100,9 @@ def _other_runs(run: Run) -> list[str]:
     ]
 
 
-def _answer(case: Case, parts: list[Report], run: Run) -> Report:
+def _answer(case: Case, parts: list[Report], run: Run, command: Sequence[str] = ()) -> Report:
     report = conclude(case, parts, run.executed_files)
-    report.notes += next_steps(case, report)
+    report.notes += next_steps(case, report, command)
     return report
 
 

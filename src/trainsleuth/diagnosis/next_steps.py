@@ -1,5 +1,8 @@
 """What to ask or run next, to tell the remaining causes apart."""
 
+import contextlib
+import re
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -7,6 +10,8 @@ from trainsleuth.catalog import Catalog, Practice
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.complaint import Complaint, fit
 from trainsleuth.diagnosis.hypotheses import Suspect, complaint_in, suspects
+from trainsleuth.errors import TrainsleuthError
+from trainsleuth.experiments.revisions import History
 from trainsleuth.report import Report
 
 _COMMANDS = {
@@ -18,6 +23,13 @@ _COMMANDS = {
     "code": "trainsleuth scan .",
     "recipe": "trainsleuth recipe NAME .",
 }
+_WORKED_BEFORE = re.compile(
+    r"used to|(worked|was (fine|good|better|ok\w*)).{0,30}(before|earlier|until|last|yesterday)"
+    r"|no longer|any ?more|regressed|(got|became) worse"
+    r"|a regression\b(?! (model|task|head|problem))"
+    r"|(after|since).{0,25}(refactor|rewrit|commit|merg|upgrad|clean.?up|my change)",
+    re.IGNORECASE,
+)
 _ALREADY_SAID = 0.3
 _NOTHING_TO_GO_ON = (
     "Next: if the model still does not learn, say what you see with --symptom, and run"
@@ -25,15 +37,17 @@ _NOTHING_TO_GO_ON = (
 )
 
 
-def next_steps(case: Case, report: Report) -> list[str]:
-    """Notes for a concluded report. There are none when a finding already names a cause."""
+def next_steps(case: Case, report: Report, command: Sequence[str] = ()) -> list[str]:
+    """Notes for a concluded report. A finding that names a cause leaves little to say."""
+    regression = list(_regression(case, command))
     if any(finding.id in case.catalog.causes for finding in report.alarms):
-        return []
+        return regression
     complaint = complaint_in(case, report)
     if not complaint:
-        return [_NOTHING_TO_GO_ON]
+        return [*regression, _NOTHING_TO_GO_ON]
     ranked = suspects(case, complaint, report)
     return [
+        *regression,
         *_reading(case.catalog, complaint),
         *_question(case.catalog, complaint, ranked),
         *_widest_test(ranked, report),
@@ -48,6 +62,16 @@ def practices_for(catalog: Catalog, complaint: Complaint, most: int = 2) -> list
         return matched * fit(practice, complaint.areas)
 
     return sorted(filter(weight, catalog.practices.values()), key=weight, reverse=True)[:most]
+
+
+def _regression(case: Case, command: Sequence[str]) -> Iterator[str]:
+    if not _WORKED_BEFORE.search(case.symptom or ""):
+        return
+    with contextlib.suppress(TrainsleuthError, OSError):  # There is no history, or no git.
+        if revision := History(case.root).likely_good():
+            options = [revision, *["--bisect"] * (revision != "HEAD")]
+            words = f"{shlex.join(options)} -- {shlex.join(command) or 'COMMAND'}"
+            yield f"If it worked at {revision}, `trainsleuth diff --at {words}` finds the line."
 
 
 def _reading(catalog: Catalog, complaint: Complaint) -> Iterator[str]:

@@ -4,7 +4,7 @@ import math
 import os
 import shutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,6 +30,7 @@ class Job:
     seed: int
     budget: float = math.inf
     access: Access = GUARDED
+    replaced: Mapping[Path, bytes | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ def run_job(job: Job, threads: int | None = None, stop: threading.Event | None =
         command,
         budget=job.budget,
         access=job.access,
+        replaced=job.replaced,
         environment=environment,
         enough=lambda _: INTERRUPTED if stop and stop.is_set() else None,
     ) as made:

@@ -20,6 +20,9 @@ ROOTS_VARIABLE = "TRAINSLEUTH_ROOTS"
 """The project folder and its scratch copy, separated as in PATH."""
 SENSORS_VARIABLE = "TRAINSLEUTH_SENSORS"
 """Modules of this package to load in place of `sensors/`, separated by commas."""
+SNAPSHOT_STEPS_VARIABLE = "TRAINSLEUTH_SNAPSHOT_STEPS"
+"""Further steps to take a snapshot of, separated by commas. If set at all, even to nothing, a
+new line opens none, so that two versions of a program take theirs at the same moments."""
 DISPOSABLE_VARIABLE = "TRAINSLEUTH_DISPOSABLE"
 """Set when nobody will keep the run's result, so that the live model may be examined."""
 

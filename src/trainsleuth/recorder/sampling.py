@@ -31,7 +31,7 @@ class Backoff:
 class Sampler:
     """Samples steps in bursts, within an allowance of traced operations that grows with time."""
 
-    def __init__(self, free_ops: int, ops_per_second: int) -> None:
+    def __init__(self, free_ops: float, ops_per_second: int) -> None:
         self.sampling = True
         self.burst = 0
         self.alarm = math.inf
@@ -41,6 +41,7 @@ class Sampler:
         """False in most of the bursts that only the clock asks for, to keep a long record small."""
         self.ops_traced = 0
         self._free_ops, self._ops_per_second = free_ops, ops_per_second
+        self._longest_pause = _LONGEST_PAUSE_SECONDS
         self._left = _FIRST_BURST
         self.ticks = self._phase_start = self._next_tick = 0
         self._started = self._paused = time.monotonic()
@@ -57,9 +58,13 @@ class Sampler:
                 self._pause()
         elif self.ticks >= self._next_tick and not self._overspent():
             self.open(_BURST)
-        elif time.monotonic() - self._paused > _LONGEST_PAUSE_SECONDS:
+        elif time.monotonic() - self._paused > self._longest_pause:
             self.open(_BURST)
             self.detailed = self._timed_bursts.due()
+
+    def ignore_the_clock(self) -> None:
+        """Two runs then sample the same steps, however fast each goes."""
+        self._free_ops = self._longest_pause = math.inf
 
     def notice(self, *, new_phase: bool = False) -> None:
         """Something new happened, such as a first evaluation or a new optimizer: look now."""

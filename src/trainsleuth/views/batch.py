@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from trainsleuth.evidence.snapshot.describe import array_as_json, numbers, shortened, summary
 from trainsleuth.evidence.snapshot.model_calls import ModelCall
 from trainsleuth.recorder.schema import Batch
 from trainsleuth.views.moments import Moments, labelled, latest_traced
@@ -12,7 +13,6 @@ from trainsleuth.views.pictures import drawn, masks_in, pictures_in
 from trainsleuth.views.rows import beside_predictions, columns, over_batches
 from trainsleuth.views.texts import add_texts
 from trainsleuth.views.tokens import TokenRows, remark_on_grading
-from trainsleuth.views.values import array_as_json, numbers, shortened, summary
 
 _ROWS = 4
 _LONGEST_TEXT = 420

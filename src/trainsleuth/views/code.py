@@ -6,11 +6,11 @@ from typing import Any
 
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence.snapshot import Site, Snapshot
+from trainsleuth.evidence.snapshot.describe import as_json, described, shape_of, shortened, summary
 from trainsleuth.recorder.schema import Line, Op, Value
 from trainsleuth.recorder.snapshot.statements import SourceFile
 from trainsleuth.views.moments import Moments
 from trainsleuth.views.page import Page
-from trainsleuth.views.values import as_json, described, shape_of, shortened, summary
 
 MOST_LINES = 800
 _LONGEST_STATEMENT = 12

@@ -9,11 +9,11 @@ import numpy as np
 
 from trainsleuth.evidence.run.agent_rows import RELATIONS, Rows, policy_rows, value_rows
 from trainsleuth.evidence.run.environments import Environment, EpisodeSteps, environments
+from trainsleuth.evidence.snapshot.describe import number, numbers, shortened
 from trainsleuth.recorder.environments.history import CONTINUED, TERMINATED, TRUNCATED
 from trainsleuth.views.moments import Moments
 from trainsleuth.views.page import Page, table
 from trainsleuth.views.texts import generations, quoted
-from trainsleuth.views.values import number, numbers, shortened
 
 _ENDS = {CONTINUED: "goes on", TERMINATED: "terminated", TRUNCATED: "truncated"}
 _STEPS_AT_EACH_END = 4

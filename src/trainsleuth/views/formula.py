@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from trainsleuth.evidence.snapshot import Node, Snapshot
+from trainsleuth.evidence.snapshot.describe import described, number, shape_of, summary
 from trainsleuth.evidence.snapshot.operations import CONVERSIONS, RESHAPES
 from trainsleuth.recorder.schema import Call, Value
-from trainsleuth.views.values import described, number, shape_of, summary
 
 _DEEPEST = 5
 _SIGNS = dict(eq="==", ne="!=", lt="<", le="<=", gt=">", ge=">=") | {"and": "&", "or": "|"}  # noqa: C408

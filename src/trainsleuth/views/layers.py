@@ -7,11 +7,11 @@ import numpy as np
 
 from trainsleuth.evidence.run.wiring import Change, changes_by_parameter
 from trainsleuth.evidence.snapshot import Array, Node
+from trainsleuth.evidence.snapshot.describe import number, shape_of
 from trainsleuth.evidence.snapshot.model_calls import ModelCall
 from trainsleuth.recorder.schema import Call
 from trainsleuth.views.moments import Moments
 from trainsleuth.views.page import Page, table
-from trainsleuth.views.values import number, shape_of
 
 _MOST_ROWS = 24
 _MOST_MODELS = 3

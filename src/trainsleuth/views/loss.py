@@ -4,11 +4,11 @@ from typing import Any
 
 from trainsleuth.evidence.run.losses import Loss
 from trainsleuth.evidence.snapshot import Node, Site, Snapshot
+from trainsleuth.evidence.snapshot.describe import array_as_json, number, numbers, shape_of
 from trainsleuth.evidence.snapshot.terms import Term, gradient_norms, terms_of
 from trainsleuth.views.formula import Definition, Formulas
 from trainsleuth.views.moments import Moments
 from trainsleuth.views.page import Page, table
-from trainsleuth.views.values import array_as_json, number, numbers, shape_of
 
 _MOST_LOSSES = 4
 _MOST_DEFINITIONS = 40

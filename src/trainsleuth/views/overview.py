@@ -3,10 +3,10 @@
 import itertools
 
 from trainsleuth.evidence.run.core import Crash, Imports
+from trainsleuth.evidence.snapshot.describe import shortened
 from trainsleuth.report.summary import counted
 from trainsleuth.views.moments import Moments
 from trainsleuth.views.page import Page, table
-from trainsleuth.views.values import shortened
 from trainsleuth.views.vitals import vital_signs
 
 _OUTPUT_LINES = 6

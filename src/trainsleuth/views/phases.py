@@ -8,12 +8,12 @@ import numpy as np
 
 from trainsleuth.evidence.run.environments import Profile
 from trainsleuth.evidence.snapshot.arrays import Numbers
+from trainsleuth.evidence.snapshot.describe import array_as_json, described, shortened, summary
 from trainsleuth.evidence.snapshot.model_calls import ModelCall
 from trainsleuth.recorder.schema import Call, Line
 from trainsleuth.views.formula import Formulas
 from trainsleuth.views.moments import Moments, labelled, latest_traced
 from trainsleuth.views.page import Page
-from trainsleuth.views.values import array_as_json, described, shortened, summary
 
 _MOST_PHASES = 8
 _MOST_DEFINITIONS = 8

@@ -6,10 +6,10 @@ import numpy as np
 
 from trainsleuth.evidence.snapshot import Array
 from trainsleuth.evidence.snapshot.arrays import Numbers
+from trainsleuth.evidence.snapshot.describe import number, numbers, shortened, statistics
 from trainsleuth.evidence.snapshot.model_calls import ModelCall
 from trainsleuth.views.moments import Moments
 from trainsleuth.views.page import Page, table
-from trainsleuth.views.values import number, numbers, shortened, statistics
 
 _MOST_COLUMNS = 16
 _MOST_CLASSES = 16

@@ -9,10 +9,10 @@ from typing import Any
 
 from trainsleuth.evidence.run.core import Config
 from trainsleuth.evidence.snapshot import Snapshot
+from trainsleuth.evidence.snapshot.describe import described
 from trainsleuth.recorder.schema import Line, Update, Value
 from trainsleuth.views.moments import Moments
 from trainsleuth.views.page import Page, table
-from trainsleuth.views.values import described
 
 _IDLE_OPTIONS = (None, False, 0)
 

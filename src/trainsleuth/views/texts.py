@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 from trainsleuth.evidence.snapshot import Array, Snapshot
+from trainsleuth.evidence.snapshot.describe import described, shortened
 from trainsleuth.evidence.snapshot.model_calls import model_calls
 from trainsleuth.evidence.snapshot.tokens import token_input
 from trainsleuth.evidence.snapshot.words import best_for
 from trainsleuth.recorder.schema import Generation, Line, Value
 from trainsleuth.views.moments import Moments
 from trainsleuth.views.page import Page
-from trainsleuth.views.values import described, shortened
 
 _MOST_GENERATIONS = 4
 _MOST_VARIABLES = 12

@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from trainsleuth.evidence.snapshot.arrays import Numbers
+from trainsleuth.evidence.snapshot.describe import shortened
 from trainsleuth.evidence.snapshot.model_calls import ModelCall
 from trainsleuth.evidence.snapshot.tokens import Grading, grading_of, token_input
 from trainsleuth.evidence.snapshot.words import Vocabulary, best_for
 from trainsleuth.views.moments import Moments
 from trainsleuth.views.page import Page
-from trainsleuth.views.values import shortened
 
 _ENOUGH_ROWS = 8
 

@@ -116,6 +116,9 @@ class _RunsCode(CommandTool):
     read_only = False
     python: str | None = None
 
+    def _other(self, project: Project, command: str | None) -> str | None:
+        return command and shlex.join(_words(command, project.interpreter(self.python)))
+
     def _launch(self, project: Project, arguments: list[str], command: str | None = None) -> Launch:
         interpreter = project.interpreter(self.python)
         words = ["--", *_words(command, interpreter)] if command else []
@@ -182,13 +185,31 @@ class Compare(_RunsTrial):
             for match in (m for group in groups for m in glob.iglob(group, root_dir=project.root)):
                 project.resolve(match)
             return Launch(project.root, ["compare", *groups, *_options(metric=self.metric)])
-        against = self.against and shlex.join(
-            _words(self.against, project.interpreter(self.python))
-        )
+        against = self._other(project, self.against)
         options = _options(
             seeds=self.seeds, against=against, metric=self.metric, budget=self.budget
         )
         return self._launch(project, ["compare", *options], self.command)
+
+
+class Diff(_RunsTrial):
+    name = "diff"
+    command: Command | None = None
+    at: Word | None = None
+    bisect: bool = False
+    against: Command | None = None
+    records: list[str] = Field(default_factory=list)
+    budget: Seconds | None = None
+
+    def launch(self, project: Project) -> Launch:
+        if bool(self.records) == bool(self.command):
+            raise TrainsleuthError("give either `records` or `command`")
+        if self.records:
+            return Launch(project.root, ["diff", *map(project.argument, self.records)])
+        options = _options(
+            at=self.at, against=self._other(project, self.against), budget=self.budget
+        )
+        return self._launch(project, ["diff", *options, *["--bisect"] * self.bisect], self.command)
 
 
 class Verify(_RunsTrial):
@@ -253,6 +274,7 @@ TOOLS: tuple[type[Tool], ...] = (
     Probe,
     AuditEnv,
     Compare,
+    Diff,
     Verify,
     Watch,
     GetResult,

@@ -67,6 +67,8 @@ class RecordReader:
             self._processes[file] = process = _open_process(file, fact)
             self.run.processes += [process] if process else []
         elif process := self._processes[file]:
+            if fact and fact["kind"] == "dataset_rows":  # The record may have been moved.
+                fact["file"] = str(self.folder / Path(str(fact.get("file"))).name)
             if fact:
                 process.add(fact)
             else:

@@ -215,15 +215,17 @@ class LineTracer:
             is_left_out = code.co_name in _COMPREHENSIONS or (
                 _TRACING_WRITES_LOCALS and may_share_its_variables(code)
             )
-            source = self._source(code.co_filename, path) if path and not is_left_out else None
+            source = None if is_left_out else self.source(code.co_filename)
             # The code object is kept, so that no other takes its id.
             self._functions[id(code)] = (code, Function(code, path, source) if source else None)
         return self._functions[id(code)][1]
 
-    def _source(self, filename: str, path: str) -> SourceFile | None:
+    def source(self, filename: str) -> SourceFile | None:
+        """None for a library's."""
         if filename not in self._sources:
             self._sources[filename] = None
-            self.session.notify([self._read_source], filename, path)
+            if path := self.session.sites.user_path(filename):
+                self.session.notify([self._read_source], filename, path)
         return self._sources[filename]
 
     def _read_source(self, filename: str, path: str) -> None:

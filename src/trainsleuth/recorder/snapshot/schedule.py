@@ -12,17 +12,18 @@ import functools
 import math
 import multiprocessing
 import os
+import sys
 from collections import Counter
 from collections.abc import Hashable
 from threading import get_ident
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 import torch
 from torch.utils.data import DataLoader, get_worker_info
 from torch.utils.data.dataloader import _DatasetKind
 
-from .. import schema
+from .. import SNAPSHOT_STEPS_VARIABLE, schema
 from ..events import Backward, Call, Step
 from ..record import launched_rank
 from ..redaction import redact
@@ -60,7 +61,10 @@ class Snapshots(Sensor):
         self._opened: tuple[Hashable, str, Site | None, int] = ("", "", None, 1)
         self._last_tick = self._stage_start = 0
         self._next_step = 1
-        self._scouting = _EVENTS_TO_SCOUT[session.disposable]
+        asked = session.environ.get(SNAPSHOT_STEPS_VARIABLE)
+        self._asked = {int(step) - 1 for step in (asked or "").split(",") if step}
+        self._scouting = self._to_scout = _EVENTS_TO_SCOUT[session.disposable] * (asked is None)
+        self._modules_seen = 0
         self._forked_in_snapshot = False
         self._is_off = False
         self.lines.install()
@@ -107,9 +111,12 @@ class Snapshots(Sensor):
             self._next_step = self._stage_start + 2 * age + 1
             self._open("step", "step", ticks + self._turn() - 1)
             session.sampler.open(self._turn(), extra=True)
+        if ticks in self._asked and not (self.snapshot or self._is_off):
+            self._open("step", "step", ticks)
+            session.sampler.open(1, extra=True)
         if not self.snapshot:
             self._scout()
-        is_busy = self.snapshot or self.lines.is_on
+        is_busy = self.snapshot or self.lines.is_on or ticks < max(self._asked, default=0)
         session.sampler.alarm = 0 if is_busy else math.inf if self._is_off else self._next_step
 
     def before_forward(self, call: Call) -> None:
@@ -190,7 +197,7 @@ class Snapshots(Sensor):
         ticks = self.session.sampler.ticks
         if ticks and self.session.due("stages", dense=4):
             self._stage_start, self._next_step = ticks, ticks + 1
-            self._scouting = _EVENTS_TO_SCOUT[self.session.disposable]
+            self._scouting = self._to_scout
             self.happened("a new stage", ticks)
 
     @property
@@ -246,6 +253,7 @@ class Snapshots(Sensor):
         is_helper = multiprocessing.parent_process() and not session.forwards.models_called
         if not snapshot.events or _rank() != 0 or (is_helper and self._opened[1] == "set-up"):
             return
+        self._read_imported_files()
         while self._sources:
             path, text = self._sources.popitem()
             session.write("source", path=path, text=redact(text))
@@ -291,6 +299,16 @@ class Snapshots(Sensor):
                 self.lines.quiet.add(statement)
             if not snapshot.is_full:
                 snapshot.enter(activation, frame, statement)
+
+    def _read_imported_files(self) -> None:
+        """A file of settings may have run before the recorder started, and never again."""
+        roots = tuple(self.session.sites.roots)
+        modules = list(sys.modules.values()) if len(sys.modules) != self._modules_seen else []
+        self._modules_seen = len(sys.modules)
+        for module in modules:
+            file = vars(module).get("__file__") if type(module) is ModuleType else None
+            if type(file) is str and file.startswith(roots) and file.endswith(".py"):
+                self.lines.source(file)
 
     def _keep_source(self, path: str, text: str) -> None:
         if len(text) <= _LONGEST_SOURCE:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from trainsleuth.evidence.snapshot import Array, Snapshot
+from trainsleuth.evidence.snapshot.arrays import Array
+from trainsleuth.evidence.snapshot.snapshot import Snapshot
 from trainsleuth.recorder.schema import Value
 
 _LISTED_UP_TO = 6

@@ -1,0 +1,1 @@
+"""Checks on two runs side by side."""
