@@ -118,18 +118,27 @@ def lines_of(moments: Moments, path: str, first: int | None, last: int | None) -
 def _most_telling(statements: list[Statement]) -> list[Statement]:
     """Lines that ran again and again come first, then the rest by what they computed."""
 
-    def rank(statement: Statement) -> tuple[bool, bool, bool]:
+    def rank(statement: Statement) -> tuple[bool, ...]:
         snapshots = {snapshot for snapshot, _ in statement.runs}
         snapshot, line = statement.early
-        has_numbers = bool(snapshot.arrays_in([*line.read.values(), *line.written.values()]))
+        values = [*line.read.values(), *line.written.values()]
+        has_numbers = bool(snapshot.arrays_in(values))
+        # A framework's plumbing mostly passes objects and empty containers along.
+        says_something = any(not _says_nothing(v) and not _is_empty(v) for v in values)
         is_later = any(snapshot.reason != "set-up" for snapshot in snapshots)
-        return is_later and len(snapshots) > 1, has_numbers, is_later
+        is_repeated = is_later and len(snapshots) > 1
+        return (
+            has_numbers or (is_repeated and says_something),
+            is_repeated,
+            says_something,
+            is_later,
+        )
 
     room, kept, functions = MOST_LINES - 4, set(), set()
     for statement in sorted(statements, key=rank, reverse=True):
         function = (statement.site.path, statement.function)
-        heading = 2 * (function not in functions)
-        size = min(statement.last_line - statement.site.line + 1, _LONGEST_STATEMENT) + heading
+        size = min(statement.last_line - statement.site.line + 1, _LONGEST_STATEMENT)
+        size += function not in functions
         if size <= room:
             room -= size
             kept.add(statement)
@@ -180,6 +189,10 @@ def _beside(statement: Statement, said: dict[str, str]) -> str:
 
 def _says_nothing(value: Value) -> bool:
     return isinstance(value, dict) and list(value) == ["type"]
+
+
+def _is_empty(value: Value) -> bool:
+    return value is None or (isinstance(value, dict) and value.get("length") == 0)
 
 
 def _details(moments: Moments, statement: Statement) -> Iterator[str]:

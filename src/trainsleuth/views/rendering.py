@@ -12,7 +12,8 @@ from trainsleuth.views.page import Page
 def as_text(page: Page, whole: bool = False) -> str:
     lines = []
     for section in page.fitted(whole):
-        lines += [section.title, *(f"  {line}" for line in section.lines), ""]
+        lines += [section.title, *(f"  {line}" for line in section.lines)]
+        lines += [""] * (page.topic != "code")  # There, each line counts.
     return redact("\n".join(printable(line.expandtabs(4)) for line in lines + page.more))
 
 

@@ -238,7 +238,7 @@ def _canonical(text: str) -> float | None:
 def _is_downstream(moment: PairedLines, line: Line) -> bool:
     """It was fed other values, so what it gave says nothing of the change itself."""
     return any(moment.is_new(value) for value in line.read.values()) and any(
-        w.event < line.began for w in moment.witnesses
+        w.line.began <= line.began for w in moment.witnesses
     )
 
 

@@ -169,4 +169,8 @@ class Alignment:
             # A statement that is missing belongs with the block at its own depth.
             around.sort(key=lambda near: abs(near.depth - (other or own)[0].depth))
             near = other or theirs[other_start : other_start + 1] or theirs[-1:]
-            self.changes.append(Change(own, other, around, near[0].site if near else None))
+            if len(own) == len(other):  # Each was rewritten by itself, and one may be harmless.
+                pairs = zip(own, other, strict=True)
+                self.changes += [Change([a], [b], around, b.site) for a, b in pairs]
+            else:
+                self.changes.append(Change(own, other, around, near[0].site if near else None))
