@@ -10,7 +10,7 @@ and `{"type": name}` for anything else, with `length`, `items`, `entries` or `te
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, Optional, Union
+from typing import Any, NamedTuple, Optional, Union, get_args
 
 SNAPSHOT_FORMAT = 1
 SNAPSHOT_SUFFIX = ".snapshot"
@@ -144,7 +144,11 @@ class Generation(NamedTuple):
     output: Value
 
 
-Event = Union[Line, Call, Op, Backward, Gradient, Update, Batch, Generation]
-EVENTS = {
-    kind.__name__: kind for kind in (Line, Call, Op, Backward, Gradient, Update, Batch, Generation)
-}
+class Occasion(NamedTuple):
+    """Something that may open a snapshot, such as "evaluation" for a call of `eval`."""
+
+    reason: str
+
+
+Event = Union[Line, Call, Op, Backward, Gradient, Update, Batch, Generation, Occasion]
+EVENTS = {kind.__name__: kind for kind in get_args(Event)}

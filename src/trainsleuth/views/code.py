@@ -1,5 +1,6 @@
 """The project's lines that ran, with their values early and late in the run."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,6 +26,8 @@ class Statement:
     function: str
     last_line: int
     runs: list[tuple[Snapshot, Line]] = field(default_factory=list)
+    reaches_torch: bool = False
+    """An operation, a module's call, a change of mode or the like happened inside it."""
 
     @property
     def early(self) -> tuple[Snapshot, Line]:
@@ -41,7 +44,10 @@ def statements_run(moments: Moments) -> dict[Site, Statement]:
     parsed = {path: SourceFile("\n".join(lines)) for path, lines in moments.sources.items()}
     found: dict[Site, Statement] = {}
     for snapshot in moments.snapshots:
-        for _, line in sorted(snapshot.numbered(Line), key=lambda pair: (pair[1].began, -pair[0])):
+        others = [n for n, event in enumerate(snapshot.events) if not isinstance(event, Line)]
+        for end, line in sorted(
+            snapshot.numbered(Line), key=lambda pair: (pair[1].began, -pair[0])
+        ):
             site = Site(line.path, line.line)
             if site not in found:
                 known = parsed[line.path].statements.get(line.line) if line.path in parsed else None
@@ -49,6 +55,7 @@ def statements_run(moments: Moments) -> dict[Site, Statement]:
                     site, line.function, known.last_line if known else line.line
                 )
             found[site].runs.append((snapshot, line))
+            found[site].reaches_torch |= bisect_left(others, line.began) < bisect_left(others, end)
     return found
 
 
@@ -116,23 +123,18 @@ def lines_of(moments: Moments, path: str, first: int | None, last: int | None) -
 
 
 def _most_telling(statements: list[Statement]) -> list[Statement]:
-    """Lines that ran again and again come first, then the rest by what they computed."""
+    """Lines that handle tensors or act on a model come first, then those that run repeatedly."""
 
     def rank(statement: Statement) -> tuple[bool, ...]:
         snapshots = {snapshot for snapshot, _ in statement.runs}
         snapshot, line = statement.early
         values = [*line.read.values(), *line.written.values()]
-        has_numbers = bool(snapshot.arrays_in(values))
+        is_active = statement.reaches_torch or bool(snapshot.arrays_in(values))
         # A framework's plumbing mostly passes objects and empty containers along.
         says_something = any(not _says_nothing(v) and not _is_empty(v) for v in values)
         is_later = any(snapshot.reason != "set-up" for snapshot in snapshots)
         is_repeated = is_later and len(snapshots) > 1
-        return (
-            has_numbers or (is_repeated and says_something),
-            is_repeated,
-            says_something,
-            is_later,
-        )
+        return is_active or (is_repeated and says_something), is_active, is_repeated, says_something
 
     room, kept, functions = MOST_LINES - 4, set(), set()
     for statement in sorted(statements, key=rank, reverse=True):

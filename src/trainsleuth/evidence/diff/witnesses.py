@@ -89,8 +89,13 @@ class PairedLines:
         return math.isclose(one, other, rel_tol=min(self.tolerance, 1))
 
     def is_new(self, value: Value) -> bool:
-        """It holds an array that the other side has nowhere, under any name."""
-        return any(not self._twin(array) for array in self.pair.own.arrays_in(value).values())
+        """It holds an array that a witness saw differ, or that the other side has nowhere."""
+        arrays = self.pair.own.arrays_in(value).values()
+        return any(array in self._seen_to_differ or not self._twin(array) for array in arrays)
+
+    @cached_property
+    def _seen_to_differ(self) -> set[Array | None]:
+        return {self.pair.own.array(witness.own) for witness in self.witnesses}
 
     def origin(self, name: str, value: Value, before: int) -> tuple[int, Line] | None:
         """The changed statement that made a value differ, from values that did not."""

@@ -174,6 +174,8 @@ class Snapshots(Sensor):
             # Each layer of a model is made on a line of its own.
             self.happened(reason, tuple(stack[-2:] if reason.endswith("model") else stack[:3]))
             self.lines.wake()
+            if self.snapshot and self.snapshot.is_wanted((reason, *stack[:1]), CALLS_PER_ROUTE):
+                self.snapshot.add(schema.Occasion(reason))
 
     def _fetcher_made(self, fetcher: Any, /, *_: Any, **__: Any) -> None:
         """A loader's first worker shows its first batch, if it was forked during a snapshot."""
