@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from trainsleuth.evidence.snapshot import Node, Snapshot
 from trainsleuth.evidence.snapshot.describe import described, number, shape_of, summary
-from trainsleuth.evidence.snapshot.operations import CONVERSIONS, RESHAPES
+from trainsleuth.recorder.operations import CONVERSIONS, RESHAPES
 from trainsleuth.recorder.schema import Call, Value
 
 _DEEPEST = 5

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from trainsleuth.evidence.snapshot.arrays import Array
-from trainsleuth.evidence.snapshot.operations import Form, Kind, form_of
 from trainsleuth.evidence.snapshot.site import Site
 from trainsleuth.recorder import schema
+from trainsleuth.recorder.operations import Form, Kind, form_of
 
 _READ_OUT = ("item", "tolist", "numpy", "array", "float", "int", "bool", "format")
 
@@ -127,7 +127,8 @@ class Graph:
         given = [n for _, n in arrays_in([op.args, {"entries": named}])]
         if not op.outputs and op.name in _READ_OUT and given and op.place:
             self.nodes[given[0]].read_out_at = Site(*op.place)
-        form = form_of(op, given, any(self.nodes[n].source.kind == "parameter" for n in given))
+        has_parameter = any(self.nodes[n].source.kind == "parameter" for n in given)
+        form = form_of(op.name, op.args, op.kwargs, given, has_parameter)
         for position, output in enumerate(op.outputs):
             node = self.nodes[output]
             node.form, node.op, node.event = form, op, number
