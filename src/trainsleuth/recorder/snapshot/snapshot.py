@@ -275,14 +275,15 @@ class Snapshot:
         self, activation: Activation, frame: FrameType, names: list[Name]
     ) -> dict[str, Any]:
         scopes, values = (activation.variables(frame) if names else None, frame.f_globals), {}
+        owners: dict[str, Any] = {}
         for name in () if scopes[0] is None else names:
             path, thing = _resolve(name, scopes)
             if thing is not MISSING and not is_code(thing):
                 value = self.describer.variable(spelt(path), thing)
-                # The `env` of `env.step` says nothing.
-                if path == name or not (isinstance(value, dict) and list(value) == ["type"]):
-                    values[spelt(path)] = value
-        return values
+                is_bare = path != name and isinstance(value, dict) and list(value) == ["type"]
+                (owners if is_bare else values)[spelt(path)] = value
+        # The `env` of `env.step(action)` adds nothing to the action.
+        return values or owners
 
     def _library_place(self, frame: FrameType) -> schema.Place:
         filename = frame.f_code.co_filename
