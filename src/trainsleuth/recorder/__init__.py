@@ -4,13 +4,6 @@ It needs only the standard library and the user's own packages, on Python 3.9 an
 relative imports because it is loaded under another name. docs/recorder.md shows how it works.
 """
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-
-from . import guard
-from .imports import when_imported
-
 RECORD_FORMAT = 2
 
 FOLDER_VARIABLE = "TRAINSLEUTH_RECORD"
@@ -25,19 +18,3 @@ SNAPSHOT_STEPS_VARIABLE = "TRAINSLEUTH_SNAPSHOT_STEPS"
 new line opens none, so that two versions of a program take theirs at the same moments."""
 DISPOSABLE_VARIABLE = "TRAINSLEUTH_DISPOSABLE"
 """Set when nobody will keep the run's result, so that the live model may be examined."""
-
-
-def enter_process(environ: Mapping[str, str]) -> None:
-    """Prepare a new process. One that never imports torch pays next to nothing."""
-    guard.install(environ)
-    if environ.get(FOLDER_VARIABLE):
-        settings = dict(environ)
-        when_imported("torch", lambda _: _start_session(settings))
-
-
-def _start_session(environ: Mapping[str, str]) -> None:
-    from .session import Session
-    from .start import start_session
-
-    if not Session.current:
-        start_session(environ)

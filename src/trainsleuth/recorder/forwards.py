@@ -87,6 +87,8 @@ class Forwards:
                 return self._observe(module, args, kwargs, route)
             session.passing = True
             try:
+                if is_torchs and module._compiled_call_impl is None:
+                    return module._call_impl(*args, **kwargs)
                 return original(module, *args, **kwargs)
             finally:
                 session.passing = False
@@ -117,11 +119,13 @@ class Forwards:
             if len(self.models_called) < _MOST_MODELS:
                 self.models_called.add(self.inventory.model(module))
             session.sampler.notice()
-        if route is not None and (session.sampler.ticks >= route.due_at or self.calls_wanted):
-            if session.sampler.ticks >= route.due_at:
+        sampler = session.sampler
+        if route is not None and (sampler.ticks >= route.due_at or self.calls_wanted):
+            if sampler.ticks >= route.due_at:
                 session.emit("on_route", module, (type(module), *key[1:]))
-            route.due_at = math.inf if grad_enabled else 2 * session.sampler.ticks + 1
-        if route is not None and self._is_due(route, grad_enabled):
+            route.due_at = math.inf if grad_enabled else 2 * sampler.ticks + 1
+        may_be_due = sampler.sampling or self.wanted_by or not grad_enabled
+        if route is not None and may_be_due and self._is_due(route, grad_enabled):
             return route.number
         if self.tape.is_on:
             self.tape.trace(0)
@@ -136,7 +140,7 @@ class Forwards:
             self.calls_made[route.number] += 1
             is_wanted = self.calls_made[route.number] <= self.calls_wanted
         if not session.sampler.sampling:
-            if grad_enabled or not (route.backoff.due() or is_wanted):
+            if not (route.backoff.due() or is_wanted):
                 return False
             self.tape.end()
             return True

@@ -121,9 +121,12 @@ class Recording:
             self.passing = True
             self.handling += 1
         try:
-            # Autocast would cache a weight that we cast without gradient, for the model to use.
-            with _C.DisableTorchFunction(), _C._DisableAutocast():
-                if self.guards_reads or _C._len_torch_dispatch_stack():
+            with _C.DisableTorchFunction():
+                if (
+                    self.guards_reads
+                    or _C._len_torch_dispatch_stack()
+                    or _C._is_any_autocast_enabled()
+                ):
                     with apart_from_dispatch(guarded=self.guards_reads):
                         self._run(handlers, args, kwargs)
                 else:

@@ -61,5 +61,7 @@ def apart_from_dispatch(*, guarded: bool) -> Iterator[None]:
 
     The guard vets each one at some 20 µs apiece, so it is only for programs that need it.
     """
-    with _disable_current_modes(), _ReadGuard() if guarded else contextlib.nullcontext():
+    guard = _ReadGuard() if guarded else contextlib.nullcontext()
+    # Autocast would cache a weight that we cast without gradient, for the model to use.
+    with _C._DisableAutocast(), _disable_current_modes(), guard:
         yield

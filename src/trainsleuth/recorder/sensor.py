@@ -57,6 +57,9 @@ class Sensor:
     def every_step(self, optimizer: Any) -> None:
         """After each step, sampled or not, so it must cost next to nothing."""
 
+    def first_step(self) -> None:
+        """The first step has been made."""
+
     def at_tick(self) -> None:
         """Between two steps, once the sampler's `alarm` is reached."""
 

@@ -62,7 +62,7 @@ class Steps:
         @functools.wraps(original)
         def backward(tensors: Any, *args: Any, **kwargs: Any) -> Any:
             # Checkpointing calls it from within itself.
-            if self._in_backward or session.passing or session.is_compiling or is_capturing():
+            if self._in_backward or session.passing or is_capturing() or session.is_compiling:
                 return original(tensors, *args, **kwargs)
             loss = tensors[0] if isinstance(tensors, (list, tuple)) and tensors else tensors
             event = self._backward_begins(loss) if isinstance(loss, torch.Tensor) else None
@@ -90,7 +90,8 @@ class Steps:
         session.thread = get_ident()
         if session.backwards == 1:
             self.report_progress()
-        session.guards_reads |= has_own_kernels(loss)
+        if type(loss) is not torch.Tensor:
+            session.guards_reads |= has_own_kernels(loss)
         session.emit("every_backward", loss)
         if not session.sampler.sampling:
             return None
@@ -104,18 +105,19 @@ class Steps:
     def _step_begins(self, optimizer: Any, args: Any, kwargs: Any) -> Any:
         if self.session.is_compiling:
             return None
-        if self._is_nested(optimizer):
+        if self._stepping and self._is_nested(optimizer):
             self._stepping.append((optimizer, None))
             return None
         self._stepping = [(optimizer, None)]
         closure = kwargs.get("closure", args[1] if len(args) > 1 else None)
         if not callable(closure):
-            self._gradients_ready(optimizer)
+            if self.session.sampler.sampling:
+                self._gradients_ready(optimizer)
             return None
 
         def closure_then_look(*args: Any, **kwargs: Any) -> Any:
             loss = closure(*args, **kwargs)
-            if self._stepping == [(optimizer, None)]:
+            if self._stepping == [(optimizer, None)] and self.session.sampler.sampling:
                 self._gradients_ready(optimizer)
             return loss
 
@@ -125,23 +127,20 @@ class Steps:
 
     def _is_nested(self, optimizer: Any) -> bool:
         """A subclass calls its parent's `step`, or a wrapper that of the optimizer inside it."""
-        if not self._stepping:
-            return False
         outer = self._stepping[0][0]
         return outer is optimizer or any(part is optimizer for part in vars(outer).values())
 
     def _gradients_ready(self, optimizer: Any) -> None:
         session = self.session
-        if session.sampler.sampling:
-            self.tape.trace(0)
-            number = self.inventory.optimizer(optimizer).number
-            step = Step(optimizer, number, session.sites.here(), parameters_of(optimizer))
-            self._stepping[0] = (optimizer, step)
-            session.emit("before_step", step)
+        self.tape.trace(0)
+        number = self.inventory.optimizer(optimizer).number
+        step = Step(optimizer, number, session.sites.here(), parameters_of(optimizer))
+        self._stepping[0] = (optimizer, step)
+        session.emit("before_step", step)
 
     def _step_ends(self, optimizer: Any, args: Any, kwargs: Any) -> None:
         session = self.session
-        if session.is_compiling or not self._stepping:
+        if not self._stepping or session.is_compiling:
             return
         _, step = self._stepping.pop()
         if self._stepping:
@@ -153,9 +152,9 @@ class Steps:
         session.emit("every_step", optimizer)
         if info.steps == 1:
             session.sampler.notice()
-        if (
-            self._in_backward
-        ):  # Each parameter has its own optimizer, and together they make a step.
+            session.notify(session.handlers["first_step"] * (session.step == 1))
+        # There, each parameter has its own optimizer, and together they make one step.
+        if self._in_backward:
             self._stepped_in_backward = True
         else:
             self._advance()

@@ -42,7 +42,7 @@ class Tape(TorchFunctionMode):
         """The open snapshot, which is shown every traced operation."""
         self._makers: dict[int, tuple[Any, Op]] = {}
         self._names: dict[Any, str] = {}
-        self._pushed = self._inside = False
+        self.is_on = self._inside = False
 
     def maker(self, tensor: Any) -> Op | None:
         """The traced op that returned this tensor."""
@@ -57,10 +57,6 @@ class Tape(TorchFunctionMode):
     def is_full(self) -> bool:
         return len(self.ops) >= _MOST_OPS
 
-    @property
-    def is_on(self) -> bool:
-        return self._pushed
-
     def follow(self, follower: Callable[[str, Any, Any, Any], None] | None) -> None:
         """Pass every operation's name, arguments and result on, traced or not; None stops."""
         self.follower = follower
@@ -69,14 +65,14 @@ class Tape(TorchFunctionMode):
     def trace(self, ops: int) -> None:
         """Trace the next `ops` operations; 0 stops."""
         self.ops_left = min(ops, _MOST_OPS - len(self.ops))
-        if self._inside or self._pushed == (self.ops_left > 0 or self.follower is not None):
+        if self._inside or self.is_on == (self.ops_left > 0 or self.follower is not None):
             return
-        self._pushed = not self._pushed
+        self.is_on = not self.is_on
         # A `with` block pops the top mode, whichever it is, so ours goes beneath the program's.
         # Only the mode of `torch.set_default_device` insists on the very bottom.
         others = [_pop_mode() for _ in range(torch._C._len_torch_function_stack())]
         stack = [mode for mode in reversed(others) if mode is not self]
-        if self._pushed:
+        if self.is_on:
             default_device = getattr(torch._GLOBAL_DEVICE_CONTEXT, "device_context", None)
             stack.insert(int(bool(stack) and stack[0] is default_device), self)
         for mode in stack:

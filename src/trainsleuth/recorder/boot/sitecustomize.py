@@ -16,7 +16,7 @@ def _start_recorder() -> None:
     assert spec and spec.loader
     sys.modules[name] = recorder = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(recorder)
-    recorder.enter_process(os.environ)
+    importlib.import_module(f"{name}.entry").enter_process(os.environ)
 
 
 def _run_hidden_sitecustomize() -> None:

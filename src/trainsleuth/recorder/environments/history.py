@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from .profile import Profile
+from typing import Any, NamedTuple
 
 CONTINUED, TERMINATED, TRUNCATED, FILLER = 1, 2, 4, 8
 """How a step ended, as bits. A filler is a step after an end, which belongs to no episode."""
@@ -31,7 +28,8 @@ class Episode:
         """How many episodes the lane has played before."""
         self.previous_final: int | None = None
         self.next_start: int | None = None
-        self.profile: Profile | None = None
+        self.profile: Any = None
+        """The `Profile` of its environment, once it has taken a step."""
         self.indexed = 0
         self.observations: list[list[float]] | None = None
         """The first features before each step, of the few episodes that are written out."""

@@ -38,10 +38,9 @@ class Config(Sensor):
             "hydra.core.utils", lambda m: session.before(m, "_save_config", self._hydra)
         )
 
-    def every_step(self, optimizer: Any) -> None:
-        if self.session.step == 1:
-            self._script_constants()
-            self._environment()
+    def first_step(self) -> None:
+        self._script_constants()
+        self._environment()
 
     def on_exit(self) -> None:
         self._environment()

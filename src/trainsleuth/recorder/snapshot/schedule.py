@@ -43,7 +43,7 @@ _LONGEST_SOURCE = 300_000
 # An event is a call or a line, and costs about a third of a microsecond.
 _EVENTS_IN_SET_UP = 4_000_000
 _EVENTS_IN_SNAPSHOT = 300_000
-_EVENTS_TO_SCOUT = {True: 3_000_000, False: 300_000}
+_EVENTS_TO_SCOUT = {True: 3_000_000, False: 200_000}
 _LONGEST_TURN = 4
 
 

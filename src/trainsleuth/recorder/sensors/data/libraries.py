@@ -36,9 +36,8 @@ class Libraries(Sensor):
         self._seen: set[str] = set()
         self._edits = 0
 
-    def every_step(self, optimizer: Any) -> None:
-        if self.session.step == 1:
-            self._compare_imports()
+    def first_step(self) -> None:
+        self._compare_imports()
 
     def on_exit(self) -> None:
         self._compare_imports()

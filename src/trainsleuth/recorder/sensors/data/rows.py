@@ -54,6 +54,8 @@ class Rows(Sensor):
         if self.session.disposable:
             self.session.before(DataLoader, "__iter__", self._iterated)
             self.session.before(dataloader._BaseDataLoaderIter, "__next__", self._advanced)
+        else:
+            self.session.unsubscribe(self.every_backward)
 
     def _iterated(self, loader: Any) -> None:
         if len(self._sources) < _MOST_SOURCES:

@@ -25,6 +25,8 @@ class Replay(Sensor):
         self._trained_on: list[Any] = []
         self._evaluated: dict[Any, Any] = {}
         self._generated: tuple[Any, list[Any]] | None = None
+        if not self.session.disposable:
+            self.session.unsubscribe(self.every_step)
 
     def every_step(self, optimizer: Any) -> None:
         if self._evaluated:
