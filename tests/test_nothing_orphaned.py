@@ -2,9 +2,11 @@
 
 import importlib.util
 from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import get_args
 
+import grimp
 import pytest
 
 from trainsleuth.catalog import load_catalog
@@ -24,6 +26,13 @@ CHECKS = {
 def test_checks_and_their_entries_match():
     described = {(kind, entry.id) for entry in CATALOG for kind in getattr(entry, "checks", ())}
     assert described == CHECKS
+
+
+def test_the_recorder_has_no_circle_of_imports():
+    graph = grimp.build_graph("trainsleuth", cache_dir=None)
+    modules = graph.find_descendants("trainsleuth.recorder") | {"trainsleuth.recorder"}
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in modules}
+    assert set(TopologicalSorter(imports).static_order()) >= modules
 
 
 def test_links_lead_somewhere():

@@ -7,7 +7,7 @@ import runpy
 import sys
 import traceback
 
-from trainsleuth.recorder import enter_process
+from trainsleuth.recorder.entry import enter_process
 
 
 def run_script(folder, script, args, environ, output):
