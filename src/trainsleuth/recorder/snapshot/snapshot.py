@@ -274,7 +274,8 @@ class Snapshot:
     def _variables(
         self, activation: Activation, frame: FrameType, names: list[Name]
     ) -> dict[str, Any]:
-        scopes, values = (activation.variables(frame) if names else None, frame.f_globals), {}
+        scopes = (activation.variables(frame) if names else None, frame.f_globals)
+        values: dict[str, Any] = {}
         owners: dict[str, Any] = {}
         for name in () if scopes[0] is None else names:
             path, thing = _resolve(name, scopes)
