@@ -127,6 +127,10 @@ def test_phases_show_unscaled_inputs_live_dropout_and_the_metrics_formula(pictur
     assert "mean(argmax(output, 0)[0] == labels)" in as_text(page)
 
 
+def test_a_sequential_goes_by_the_name_of_its_variable(picture_run):
+    assert "scores = model(" in as_text(show(picture_run, "loss"))
+
+
 def test_pictures_are_drawn(picture_run):
     section = show(picture_run, "batch").sections[0]
     art = [line for line in section.lines if line.startswith("|")]

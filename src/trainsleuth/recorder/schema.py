@@ -5,7 +5,8 @@ list of its fields in order, so a new field goes last and has a default. `values
 bytes that the `Piece`s point into.
 
 A *value* is JSON: None, a bool, a number or a string as itself; `{"array": n}` for the nth array;
-and `{"type": name}` for anything else, with `length`, `items`, `entries` or `text` where known.
+and `{"type": name}` for anything else, with `length`, `items`, `entries` or `text` where known,
+and for a torch module its number as `module`.
 """
 
 from __future__ import annotations

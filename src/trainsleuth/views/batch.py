@@ -33,12 +33,12 @@ def batch(moments: Moments) -> Page:
 
 def _one_route(page: Page, moments: Moments, route: list[ModelCall], title: str) -> None:
     each = latest_traced(route)
-    about, rows = f"{each.call.name} at {each.site}", _ROWS if each.is_trained else 2
+    about, rows = f"{each.name} at {each.site}", _ROWS if each.is_trained else 2
     inputs = labelled(each.inputs, "input")
     targets = labelled({str(n): node for n, node in enumerate(each.targets)}, "target")
     fetched = [event for n, event in each.snapshot.numbered(Batch) if n < each.event][-1:]
     data: dict[str, Any] = {
-        "model": each.call.name,
+        "model": each.name,
         "location": each.site and each.site._asdict(),
         "step": each.snapshot.step,
         "trained_on": each.is_trained,
@@ -65,7 +65,7 @@ def _one_route(page: Page, moments: Moments, route: list[ModelCall], title: str)
     elif pictures:
         lines += drawn(pictures) + ["targets:"] * bool(masks) + drawn(masks)
     else:
-        lines += columns(page, route, about, rows)
+        lines += columns(page, route, each, about, rows)
     for position, name in enumerate(targets if not (tokens and tokens.grading) else ()):
         lines += beside_predictions(moments, each, name, 2 * rows) if not position else ()
         alike = [other.targets for other in route if len(other.targets) == len(targets)]

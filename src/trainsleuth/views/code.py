@@ -190,7 +190,7 @@ def _beside(statement: Statement, said: dict[str, str]) -> str:
 
 
 def _says_nothing(value: Value) -> bool:
-    return isinstance(value, dict) and list(value) == ["type"]
+    return isinstance(value, dict) and value.keys() <= {"type", "module"}
 
 
 def _is_empty(value: Value) -> bool:

@@ -1,6 +1,7 @@
 """Writes a part of the graph as a formula, with a definition for each value that it names."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -33,15 +34,15 @@ class Formulas:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._names: dict[Node, str] = {}
+        self._counts: Counter[str] = Counter()
 
     def name(self, node: Node, instead: str | None = None, *, insist: bool = False) -> str:
-        """Its variable's name, with a mark for each earlier value that had that name too."""
+        """Its variable's name, numbered if earlier values had that name too."""
         if node not in self._names:
             own = None if insist else node.value.parameter or node.name
             name = (own or instead or f"v{len(self._names) + 1}").removeprefix("self.")
-            while name in self._names.values():
-                name += "'"
-            self._names[node] = name
+            self._counts[name] += 1
+            self._names[node] = name + f"#{self._counts[name]}" * (self._counts[name] > 1)
         return self._names[node]
 
     def definitions(
@@ -60,7 +61,7 @@ class Formulas:
         if call := _model_call(node):
             given = self._snapshot.graph.nodes_in([call.args, {"entries": call.kwargs}]).values()
             inputs = ", ".join(self._part(part, _DEEPEST) for part in list(given)[:3])
-            return f"{call.name}({inputs})"
+            return f"{self._snapshot.name_of(call)}({inputs})"
         if _is_quiet(node):
             return self._part(node.inputs[0], depth - 1)
         if node.kind not in ("sum", "product"):
@@ -97,7 +98,9 @@ class Formulas:
             is_idle = value is None or _USUAL.get(key, key) == value
             if not (is_idle or key.startswith("_") or key in ("device", "dtype")):
                 given.append(f"{key}={self._argument(value, depth)}")
-        return f"{node.function}({', '.join(given)})"
+        outputs = node.op.outputs
+        which = f"[{outputs.index(node.value.number)}]" * (len(outputs) > 1 and node.kind == "move")
+        return f"{node.function}({', '.join(given)}){which}"
 
     def _argument(self, value: Value, depth: int) -> str:
         if array := self._snapshot.array(value):
@@ -125,11 +128,14 @@ def _is_data(node: Node) -> bool:
 
 
 def _model_call(node: Node) -> Call | None:
-    """The outermost call of a module with weights that returned it, unless that is a loss."""
+    """The outermost call of a module with weights whose layers made it."""
     if node.kind == "module":
         return node.returned_by[-1]
-    calls = (call for call in reversed(node.returned_by) if call.has_weights)
-    return next(calls, None) if node.value.size > 1 or node.kind == "layer" else None
+    call = next((call for call in reversed(node.returned_by) if call.has_weights), None)
+    made = node.source
+    # What a model's own `forward` works out after its layers is part of the formula.
+    is_own_work = call and made.op and made.op.module == call.name and made.kind != "layer"
+    return None if is_own_work or (node.value.size == 1 and made.kind != "layer") else call
 
 
 def _sum(parts: list[str], weights: list[float], offset: float) -> str:

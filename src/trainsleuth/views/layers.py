@@ -58,7 +58,7 @@ def _activations(
         rows.append([name, call.kind, shape_of(node.value), *cells])
     span = f"{moments.when(first.snapshot)} → " * (first is not last) + moments.when(last.snapshot)
     columns = ["layer", "kind", "output", "mean", "sd", "zeros", "gradient rms"]
-    page.add(f"Activations of {last.call.name}, {span}", _thinned(columns, rows, odd, whole))
+    page.add(f"Activations of {last.name}, {span}", _thinned(columns, rows, odd, whole))
 
 
 def _measured(node: Node) -> dict[str, float | None]:

@@ -43,7 +43,9 @@ def _one_loss(
         made = term.node.library_site or term.node.site
         rows.append(
             {
-                "name": formulas.name(term.node, f"term{n + 1}" if len(terms) > 1 else "loss"),
+                "name": formulas.name(
+                    term.node, f"term{n + 1}" if len(terms) > 1 or term.weight != 1 else "loss"
+                ),
                 "weight": term.weight,
                 "value": term.value,
                 "gradient_share": share,
@@ -102,6 +104,8 @@ def _remark_on_term(page: Page, row: dict[str, Any], term: Term, count: int) -> 
     name, share = row["name"], row["gradient_share"]
     if term.weight and term.node.is_learned and not term.node.has_grad:
         page.remark(3, f"The loss's term {name} comes from a model, and has no gradient.")
+    elif not term.node.is_learned:
+        return
     elif term.weight and share == 0 and not row["first_gradient_share"]:
         page.remark(3, f"The gradient of the loss's term {name} is exactly zero.")
     elif term.weight and share is not None and share < _NEGLIGIBLE_SHARE and count > 1:

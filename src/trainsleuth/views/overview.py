@@ -17,7 +17,7 @@ def overview(moments: Moments) -> Page:
     page = Page("overview")
     versions = {name: v for fact in run.facts(Imports) for name, v in fact.versions.items() if v}
     versions |= {"python": process.header.python, "torch": process.header.torch} if process else {}
-    models = list(dict.fromkeys(each.call.name for each in moments.calls))
+    models = list(dict.fromkeys(each.name for each in moments.calls))
     tables = [t for t in vital_signs(run) if t.title.startswith("Vital")]
     page.data = {
         "script": process and process.header.script,

@@ -36,7 +36,7 @@ class Phase:
 
     @property
     def title(self) -> str:
-        return f"{self.name} ({self.latest.call.name} at {self.latest.site})"
+        return f"{self.name} ({self.latest.name} at {self.latest.site})"
 
     @cached_property
     def layers(self) -> dict[str, Call]:
@@ -97,7 +97,7 @@ def _add(page: Page, moments: Moments, phase: Phase, differences: list[str]) -> 
     page.data["phases"].append(
         {
             "phase": phase.name,
-            "model": call.name,
+            "model": each.name,
             "location": each.site and each.site._asdict(),
             "steps": sorted({other.snapshot.step for other in phase.calls}),
             "training_mode": call.training,

@@ -16,14 +16,16 @@ _MOST_CLASSES = 16
 _ENOUGH_ROWS = 16
 
 
-def columns(page: Page, route: list[ModelCall], about: str, most: int) -> list[str]:
-    """The latest batch's first rows, and each column's range over all the batches seen."""
+def columns(
+    page: Page, route: list[ModelCall], each: ModelCall, about: str, most: int
+) -> list[str]:
+    """One batch's first rows, and each column's range over all the batches seen."""
     tables = [rows for rows in map(_features, route) if rows is not None]
-    if not tables:
+    if (shown := _features(each)) is None:
         return []
-    rows = np.concatenate([t for t in tables if t.shape[1] == tables[-1].shape[1]])
+    rows = np.concatenate([t for t in tables if t.shape[1] == shown.shape[1]])
     rows = rows[np.isfinite(rows).all(1)]
-    named = {f"row {n}": row for n, row in enumerate(tables[-1][:most])}
+    named = {f"row {n}": row for n, row in enumerate(shown[:most])}
     if len(rows) >= _ENOUGH_ROWS:
         named |= {"least": rows.min(0), "mean": rows.mean(0), "greatest": rows.max(0)}
         named["sd"] = rows.std(0)
@@ -32,6 +34,7 @@ def columns(page: Page, route: list[ModelCall], about: str, most: int) -> list[s
     width = min(rows.shape[1], _MOST_COLUMNS)
     cells = [[name, *(number(float(x)) for x in row[:width])] for name, row in named.items()]
     rest = [f"… {rows.shape[1] - width} more columns"] * (rows.shape[1] > width)
+    rest += [f"the statistics are of {len(rows)} rows in {len(tables)} batches"] * ("sd" in named)
     return table(["column", *map(str, range(width))], cells) + rest
 
 

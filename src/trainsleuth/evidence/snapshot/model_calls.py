@@ -19,6 +19,10 @@ class ModelCall:
     event: int
 
     @property
+    def name(self) -> str:
+        return self.snapshot.name_of(self.call)
+
+    @property
     def site(self) -> Site | None:
         return Site(*self.call.stack[0]) if self.call.stack else None
 

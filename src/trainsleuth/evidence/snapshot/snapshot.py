@@ -60,6 +60,23 @@ class Snapshot:
         """Those at any depth of a value, by paths such as "0.input_ids"."""
         return {name: self.arrays[number] for name, number in arrays_in(value)}
 
+    def name_of(self, call: schema.Call) -> str:
+        """An actor and a critic may both be a `Sequential`, which their variables tell apart."""
+        owner, dot, rest = call.name.partition(".")
+        return (
+            self._model_names.get(call.model, owner) + dot + rest
+            if owner == "Sequential"
+            else call.name
+        )
+
+    @cached_property
+    def _model_names(self) -> dict[int, str]:
+        variables = (pair for line in self.of_kind(schema.Line) for pair in line.read.items())
+        models = [
+            (name, v["module"]) for name, v in variables if isinstance(v, dict) and "module" in v
+        ]
+        return {number: name.removeprefix("self.") for name, number in reversed(models)}
+
     def derived(self, compute: Callable[["Snapshot"], T]) -> T:
         """`compute(self)`, computed once."""
         if compute not in self._derived:

@@ -69,7 +69,10 @@ def _adds_further_on(node: Node) -> bool:
     while parts := list(_parts(Term(node, 1.0))):
         if len(parts) > 1:
             # The two sides of `prediction - target` are no terms, and nor are a residual block's.
-            return node.value.size == 1 or not (node.returned_by or (node.op and node.op.module))
+            # Nor are the parts of one formula for each element, such as a Gaussian's KL.
+            return node.value.size == 1 or (
+                len(node.shape) == 1 and not (node.returned_by or (node.op and node.op.module))
+            )
         # A sum over a count, as in a masked mean, reads best as one term.
         if node.kind in ("sum", "move") and node.value.size == parts[0].node.value.size == 1:
             return True

@@ -281,6 +281,12 @@ class Snapshot:
             path, thing = _resolve(name, scopes)
             if thing is not MISSING and not is_code(thing):
                 value = self.describer.variable(spelt(path), thing)
+                if (
+                    issubclass(type(thing), torch.nn.Module)
+                    and isinstance(value, dict)
+                    and path == name
+                ):
+                    value["module"] = self.session.inventory.module(thing).number
                 is_bare = path != name and isinstance(value, dict) and list(value) == ["type"]
                 (owners if is_bare else values)[spelt(path)] = value
         # The `env` of `env.step(action)` adds nothing to the action.

@@ -76,7 +76,7 @@ class Describer:
     def variable(self, name: str, thing: Any) -> Value:
         if is_secret_name(name):
             return REDACTED
-        if not isinstance(thing, (int, float, torch.Tensor)):
+        if not issubclass(type(thing), (int, float, torch.Tensor)):
             self._on_object(name, thing)
         return self.value(thing, USUAL, self.arrays.of_variable)
 
