@@ -19,7 +19,8 @@ sources: [karpathy-recipe]
 checks:
   run:
     severity: warning
-    limits: {batches: 3, agreement: -0.9, reversed: 0.15, close: 0.05, predicted_gap: 0.5, best_error: 0.3}
+    limits:
+      {first_step: 50, batches: 2, agreement: -0.9, reversed: 0.15, close: 0.05, tied: 0.5, predicted_gap: 0.5, best_error: 0.3}
     messages:
       seen: >-
         step {step}: target values {columns[0]} and {columns[1]} lie far apart, in one order for

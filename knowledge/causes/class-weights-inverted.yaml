@@ -16,6 +16,6 @@ strength: unsourced
 checks:
   run:
     severity: warning
-    limits: {ratio: 2.5, labels: 200}
+    limits: {ratio: 2.5, labels: 100}
     messages:
       seen: "the class with {common:.0%} of the labels weighs {ratio:.1f} times as much as the one with {rare:.0%}"

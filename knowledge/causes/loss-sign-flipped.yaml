@@ -21,6 +21,6 @@ sources: [tobin-troubleshooting]
 checks:
   run:
     severity: warning
-    limits: {steps: 6, growth: 1.5}
+    limits: {steps: 4, growth: 1.5}
     messages:
       seen: "{function} enters the gradient with weight {weight:.3g}, and rose from {first:.3g} to {last:.3g}"

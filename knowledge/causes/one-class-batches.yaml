@@ -39,6 +39,6 @@ checks:
       title: The training data is not shuffled
   run:
     severity: warning
-    limits: {rows: 8, share: 0.6}
+    limits: {rows: 8, share: 0.6, batches: 5}
     messages:
       seen: "in {pure} of {batches} sampled batches all {rows} labels were the same, and the class changes over time"

@@ -23,6 +23,6 @@ strength: unsourced
 checks:
   run:
     severity: warning
-    limits: {beyond: 0.5, share: 0.8}
+    limits: {beyond: 0.5, bulk: 1.5, share: 0.8}
     messages:
       seen: "the prediction comes from {activation}, and the targets of {function} run from {low:.3g} to {high:.3g}"

@@ -19,7 +19,7 @@ sources:
 checks:
   run:
     severity: warning
-    limits: {pairs: 48, further: 0.72, idle: 0.2}
+    limits: {last_step: 8, pairs: 48, further: 0.72, idle: 0.2}
     messages:
       seen: >-
         in the first {count} pairs, one that the loss pulls together starts further apart than one

@@ -19,6 +19,6 @@ sources:
 checks:
   run:
     severity: warning
-    limits: {calls: 8, highest: 1.01, rivals: 7}
+    limits: {calls: 4, highest: 1.01, rivals: 7}
     messages:
       seen: "no score exceeds {highest:.2g}, so the loss cannot fall below {floor:.2f}, where chance is {chance:.2f}"

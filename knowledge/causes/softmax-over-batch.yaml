@@ -33,7 +33,7 @@ sources: [karpathy-recipe]
 checks:
   run:
     severity: error
-    limits: {log_total: 0.05}
+    limits: {log_total: 0.05, label_total: 1.5}
     messages:
       seen: "step {step}: {function} over axis {axis} of shape {shape}, read by {reader} at {site}"
       unnormalised: "step {step}: the input of nll_loss, of shape {shape}, is not normalised over axis 1"

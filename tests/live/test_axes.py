@@ -2,7 +2,7 @@
 
 import pytest
 
-from trainsleuth.recorder.sensors.model.axes import moved_axis
+from trainsleuth.evidence.snapshot.axes import moved_axis
 
 
 @pytest.mark.parametrize(

@@ -54,10 +54,16 @@ def test_only_what_was_found_is_clean(project):
         assert seen[absent] == NOT_RECOGNISED
 
 
-def test_a_softmax_by_hand_is_not_taken_for_raw_scores(tmp_path):
-    by_hand = "(e := model(x).exp()) / e.sum(1, keepdim=True)"
-    report = watch_program(tmp_path, PLAIN.replace("model(x)", by_hand)).report
-    assert outcomes(report)["probabilities-as-logits"] == NOT_RECOGNISED
+@pytest.mark.parametrize(
+    ("scores", "outcome"),
+    [
+        ("(e := model(x).exp()) / e.sum(1, keepdim=True)", "fired"),
+        ("(e := model(x).square()) / e.sum(1, keepdim=True)", NOT_RECOGNISED),
+    ],
+)
+def test_probabilities_by_hand_are_not_taken_for_raw_scores(tmp_path, scores, outcome):
+    report = watch_program(tmp_path, PLAIN.replace("model(x)", scores)).report
+    assert outcomes(report)["probabilities-as-logits"] == outcome
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ and for a torch module its number as `module`.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional, Union, get_args
 
 SNAPSHOT_FORMAT = 1
@@ -57,7 +58,11 @@ class Array(NamedTuple):
     parameter: str | None
     pieces: dict[str, Any]
     """`all`; or a `sample` of evenly spaced elements, a `summary` (least, greatest, mean and norm
-    of the whole), a `corner` (the first rows) and the `row_norms` along the last axis."""
+    of the whole), a `corner` (the first rows), and along the last axis the `row_norms` of a
+    gradient or the `nonzero_rows` of a batch of sequences."""
+    offset: int = 0
+    strides: tuple[int, ...] = ()
+    """With the offset, they say which elements of a tensor a view of it shows."""
 
 
 class Line(NamedTuple):
@@ -89,6 +94,10 @@ class Call(NamedTuple):
     model: int
     """The number of the outermost module that it is registered in."""
     has_weights: bool
+    defined_in: str = ""
+    """Where the code of its `forward` lies: "project", "torch" or "library"."""
+    made_at: Place = None
+    batch_first: bool | None = None
 
 
 class Op(NamedTuple):
@@ -103,6 +112,9 @@ class Op(NamedTuple):
     args: list[Value]
     kwargs: dict[str, Value]
     outputs: list[int]
+    step: int = 0
+    stack: Sequence[tuple[str, int]] = ()
+    """Outside a model's layers: the project's lines that led to it, innermost first."""
 
 
 class Backward(NamedTuple):

@@ -7,7 +7,8 @@ from statistics import fmean, mode
 
 from trainsleuth.evidence.run import Process, Run
 from trainsleuth.evidence.run.inputs import Batch
-from trainsleuth.evidence.run.losses import Loss, LossCall, Summary, training_losses
+from trainsleuth.evidence.run.loss_calls import LossCall, training_losses
+from trainsleuth.evidence.run.losses import Loss, Summary
 from trainsleuth.evidence.run.model import ModelSize
 from trainsleuth.evidence.run.returns import standing
 from trainsleuth.evidence.run.stages import Stage, stages

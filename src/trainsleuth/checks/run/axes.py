@@ -5,6 +5,7 @@ from trainsleuth.checks.run import each_trainer
 from trainsleuth.checks.run.loss_inputs import require_traced_loss
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.axes import AttentionAxis, AxisMoved, PositionsAlongBatch
+from trainsleuth.evidence.run.inputs import batch_sizes
 from trainsleuth.evidence.run.subjects import has_subject
 
 
@@ -37,6 +38,12 @@ def positions_along_batch(process: Process, rule: Rule) -> Findings:
     """Positions are added along the sequence."""
     require_traced_loss(process)
     rule.examined(has_subject(process, "positions"))
-    for fact in process.facts(PositionsAlongBatch)[:1]:
-        evidence = rule.say("seen", shape=fact.shape, added=(fact.shape[0], 1, fact.shape[2]))
-        yield rule.finding(fact.made_at or fact.site, evidence, related=[fact.site])
+    sizes = batch_sizes(process)
+    for fact in process.facts(PositionsAlongBatch):
+        rule.examined()
+        first, second, width = fact.shape
+        is_by_size = fact.batch_first is None and first in sizes and second not in sizes
+        if fact.batch_first or is_by_size:
+            evidence = rule.say("seen", shape=fact.shape, added=(first, 1, width))
+            yield rule.finding(fact.made_at or fact.site, evidence, related=[fact.site])
+            return

@@ -6,7 +6,7 @@ from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.inputs import Loader
-from trainsleuth.evidence.run.losses import training_losses
+from trainsleuth.evidence.run.loss_calls import training_losses
 
 
 @check("class-weights-inverted")

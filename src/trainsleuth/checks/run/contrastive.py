@@ -8,7 +8,8 @@ from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_stage
 from trainsleuth.checks.run.loss_inputs import calls_of
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.losses import LossCall, Pairs
+from trainsleuth.evidence.run.loss_calls import LossCall
+from trainsleuth.evidence.run.pairs import EmbeddingPairs
 
 
 def _over_similarities(process: Process, rule: Rule) -> list[list[LossCall]]:
@@ -47,7 +48,7 @@ def sees_itself(process: Process, rule: Rule) -> Findings:
 @each_stage
 def pair_labels_inverted(process: Process, rule: Rule) -> Findings:
     """Even a random encoder keeps like inputs closer than unlike ones."""
-    facts = process.facts(Pairs)
+    facts = [f for f in process.facts(EmbeddingPairs) if f.step <= rule.limit("last_step")]
     batches = [(np.array(f.distances), np.array(f.pulls)) for f in facts if f.site == facts[0].site]
     pulls = np.concatenate([pulls for _, pulls in batches] or [np.empty(0)])
     if min((pulls > 0).sum(), (pulls < 0).sum()) < rule.limit("pairs"):

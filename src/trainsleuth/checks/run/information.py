@@ -7,8 +7,9 @@ from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.supervision import has_rival_losses
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.information import InformationFlow, Mixing, SequenceLayer
-from trainsleuth.evidence.run.inputs import Batch
-from trainsleuth.evidence.run.losses import TokenTargets, training_losses
+from trainsleuth.evidence.run.inputs import Batch, batch_sizes
+from trainsleuth.evidence.run.loss_calls import training_losses
+from trainsleuth.evidence.run.losses import TokenTargets
 from trainsleuth.evidence.run.wiring import Update
 
 
@@ -66,7 +67,7 @@ def _batch_on_time_axis(process: Process, rule: Rule) -> Findings:
     graded = {calls[0].target_shape[0] for calls in losses if len(calls[0].target_shape) == 1}
     for layer in process.facts(SequenceLayer):
         time, batch = layer.shape[1::-1] if layer.batch_first else layer.shape[:2]
-        sizes = set(layer.loader_batch_sizes) or graded
+        sizes = batch_sizes(process) or graded
         if time in sizes and batch not in sizes and batch > 1 and batch % time:
             evidence = rule.say("layout", size=time, **dict(layer))
             yield rule.finding(

@@ -8,12 +8,14 @@ import numpy as np
 
 from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_stage, each_trainer
-from trainsleuth.checks.run.loss_inputs import REGRESSION_LOSSES, calls_of
+from trainsleuth.checks.run.loss_inputs import calls_of
 from trainsleuth.checks.run.supervision import has_rival_losses, is_reinforcement
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.inputs import Batch, Loader, NearestInput, SampleChanged, Values
-from trainsleuth.evidence.run.losses import Loss, LossCall, NonFinite
+from trainsleuth.evidence.run.loss_calls import LossCall
+from trainsleuth.evidence.run.losses import Loss, NonFinite
 from trainsleuth.evidence.run.subjects import has_subject
+from trainsleuth.evidence.snapshot.losses import REGRESSION_LOSSES
 
 
 def training_batches(process: Process) -> list[list[Batch]]:

@@ -6,21 +6,14 @@ from statistics import median
 from trainsleuth.checks import Findings, Rule, Severity, Skip, check
 from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.evidence.run import Process, Run
-from trainsleuth.evidence.run.losses import (
-    Broadcast,
-    GivenProbabilities,
-    LabelRange,
-    LossCall,
-    SoftmaxAxis,
-    SquashedTwice,
-    training_losses,
-)
+from trainsleuth.evidence.run.loss_calls import LossCall, training_losses
+from trainsleuth.evidence.run.losses import Broadcast, GivenProbabilities, LabelRange
 from trainsleuth.evidence.run.model import Load
+from trainsleuth.evidence.run.softmaxes import SoftmaxAxis, SquashedTwice
 from trainsleuth.evidence.run.subjects import has_subject
 from trainsleuth.evidence.run.wiring import Gradients
+from trainsleuth.evidence.snapshot.losses import CLASS_LOSSES, REGRESSION_LOSSES
 
-CLASS_LOSSES = ("cross_entropy", "nll_loss")
-REGRESSION_LOSSES = ("mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss")
 _UNBOUNDED = ("linear", "matmul", "conv1d", "conv2d", "conv3d", "conv_transpose2d")
 _RANGES = {"sigmoid": (0, 1), "softmax": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
 
@@ -87,8 +80,9 @@ def logits_as_probabilities(process: Process, rule: Rule) -> Findings:
             evidence = rule.say(
                 "input", step=call.step, function=call.function, **dict(call.scores)
             )
-            # Unreduced, nll_loss is also a way to pick out one score from each row.
-            severity: Severity | None = "warning" if call.reduction == "none" else None
+            # Unreduced or by hand, it is also a way to pick out one score from each row.
+            is_lookup = call.reduction == "none" or call.by_hand
+            severity: Severity | None = "warning" if is_lookup else None
             yield rule.finding(call.site, evidence, related=[call.made_at], severity=severity)
         elif call.function == "kl_div" and not call.log_target and call.targets.low < -slack:
             evidence = rule.say("target", step=call.step, **dict(call.targets))
@@ -121,7 +115,8 @@ def softmax_over_batch(process: Process, rule: Rule) -> Findings:
                     call.site, rule.say("lone", **values), title=rule.say("one-class")
                 )
         elif call.function == "cross_entropy" and len(call.shape) == 1 == len(call.target_shape):
-            if call.targets.mean * call.shape[0] > 1.5:  # Many samples' labels, not one's classes.
+            # One sample's class shares add up to 1, and many samples' labels to more.
+            if call.targets.mean * call.shape[0] > rule.limit("label_total"):
                 yield rule.finding(call.site, rule.say("lone", **values))
         elif call.function == "nll_loss" and call.made_by == "log_softmax":
             if (call.log_total or 0) > rule.limit("log_total"):
@@ -189,7 +184,7 @@ def first_loss(process: Process, rule: Rule) -> Findings:
 def output_range(process: Process, rule: Rule) -> Findings:
     """The last activation can reach the targets."""
     for calls in calls_of(process, *REGRESSION_LOSSES):
-        call = calls[-1]
+        call = next((c for c in reversed(calls) if c.made_by), calls[-1])
         rule.examined(call.made_by in (*_RANGES, *_UNBOUNDED))
         if call.made_by not in _RANGES:
             continue
@@ -199,8 +194,8 @@ def output_range(process: Process, rule: Rule) -> Findings:
             c for c in calls if c.targets.low < lowest - margin or c.targets.high > highest + margin
         ]
         # A few outliers beyond the bound cost little: the bulk has to reach it.
-        mean, spread = call.targets.mean, call.targets.spread
-        is_bulk = mean - 1.5 * spread < lowest or mean + 1.5 * spread > highest
+        mean, reach = call.targets.mean, rule.limit("bulk") * call.targets.spread
+        is_bulk = mean - reach < lowest or mean + reach > highest
         if is_bulk and len(beyond) >= rule.limit("share") * len(calls):
             evidence = rule.say(
                 "seen", activation=call.made_by, function=call.function, **dict(beyond[-1].targets)

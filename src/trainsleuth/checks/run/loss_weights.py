@@ -6,7 +6,7 @@ from statistics import median
 from trainsleuth.checks import Findings, Rule, Severity, Skip, check
 from trainsleuth.checks.run import each_stage
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.losses import LossCall, training_losses
+from trainsleuth.evidence.run.loss_calls import LossCall, training_losses
 from trainsleuth.evidence.run.wiring import Gradients, stepped_optimizers
 
 
@@ -26,7 +26,9 @@ def accumulation(process: Process, rule: Rule) -> Findings:
     rule.examined()
     windows = accumulated[0]
     site = windows[0][0].site
-    ratio = median(max(w) / min(w) for w in ([_item_weight(c) for c in calls] for calls in windows))
+    counted = [calls for calls in windows if all(call.is_count_exact for call in calls)]
+    weights = [[_item_weight(call) for call in calls] for calls in counted]
+    ratio = median([max(each) / min(each) for each in weights] or [1])
     if ratio > rule.limit("mild_unevenness"):
         severity: Severity | None = None if ratio > rule.limit("unevenness") else "note"
         yield rule.finding(site, rule.say("uneven", ratio=ratio), severity=severity)

@@ -6,8 +6,9 @@ from statistics import fmean
 
 from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.evidence.run import Run
-from trainsleuth.evidence.run.inputs import HalfThreshold, OddPick
-from trainsleuth.evidence.run.losses import Broadcast, LossCall
+from trainsleuth.evidence.run.loss_calls import LossCall
+from trainsleuth.evidence.run.losses import Broadcast
+from trainsleuth.evidence.run.metrics import HalfThreshold, OddArgmax
 from trainsleuth.evidence.run.subjects import has_subject
 
 _DECIMAL = re.compile(r"(?<![\d.])\d+\.\d{3,}")
@@ -16,7 +17,7 @@ _DECIMAL = re.compile(r"(?<![\d.])\d+\.\d{3,}")
 @check("metric-wrong-axis")
 def wrong_axis(run: Run, rule: Rule) -> Findings:
     """A metric compares each prediction with its own label."""
-    picks = run.facts(OddPick)
+    picks = run.facts(OddArgmax)
     tables = [
         fact for fact in run.facts(Broadcast) if fact.role == "metric" and not fact.axis_added_here
     ]

@@ -1,6 +1,7 @@
 """The learning rate should be large enough to learn, and small enough to settle."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
@@ -8,7 +9,7 @@ from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_stage
 from trainsleuth.checks.run.supervision import is_supervised
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.losses import training_losses
+from trainsleuth.evidence.run.losses import Loss
 from trainsleuth.evidence.run.wiring import (
     Optimizer,
     Rate,
@@ -33,12 +34,22 @@ def _supervised_runs(
             and len(updates) >= rule.limit("steps")
             and is_supervised(process, steps)
         ):
-            places = process.derived(training_losses).values()
-            calls = max(([c for c in calls if c.step in steps] for calls in places), key=len)
-            found = True
-            yield known[number], updates, [call.mean_value for call in calls]
+            losses = _loss_curve(process, min(steps), max(steps))
+            # The checks compare losses by their ratio, which says nothing below zero.
+            if losses and not any(loss < 0 for loss in losses):
+                found = True
+                yield known[number], updates, losses
     if not found:
         raise Skip("no supervised training was seen")
+
+
+def _loss_curve(process: Process, first: int, last: int) -> list[float]:
+    """Over these steps, at the line that called `backward` most often."""
+    by_site = defaultdict(list)
+    for loss in process.facts(Loss):
+        if first <= loss.step <= last:
+            by_site[loss.site].append(loss.value)
+    return max(by_site.values(), key=len, default=[])
 
 
 def update_ratio(process: Process, update: Update) -> float:

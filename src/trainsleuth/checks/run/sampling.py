@@ -7,7 +7,7 @@ from statistics import fmean
 
 from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_stage
-from trainsleuth.checks.run.loss_inputs import CLASS_LOSSES, calls_of
+from trainsleuth.checks.run.loss_inputs import calls_of
 from trainsleuth.checks.run.supervision import has_rival_losses, is_reinforcement
 from trainsleuth.evidence.run import Process, Run
 from trainsleuth.evidence.run.core import Site
@@ -20,7 +20,8 @@ from trainsleuth.evidence.run.inputs import (
     SeedRepeated,
     TrainingRows,
 )
-from trainsleuth.evidence.run.losses import TargetPair
+from trainsleuth.evidence.run.pairs import TargetPair
+from trainsleuth.evidence.snapshot.losses import BINARY_LOSSES, CLASS_LOSSES
 
 _HELD_OUT_METRIC = re.compile(r"(?<![a-z])(val|valid|validation|test|dev)(?![a-z])", re.IGNORECASE)
 
@@ -96,15 +97,14 @@ def on_training_data(run: Run, rule: Rule) -> Findings:
 @each_stage
 def one_class_batches(process: Process, rule: Rule) -> Findings:
     """Batches mix the classes."""
-    for calls in calls_of(
-        process, *CLASS_LOSSES, "binary_cross_entropy", "binary_cross_entropy_with_logits"
-    ):
+    for calls in calls_of(process, *CLASS_LOSSES, *BINARY_LOSSES):
         full = [c for c in calls if c.count >= rule.limit("rows") and c.only_label is not None]
         pure = [call for call in full if call.only_label != -1]
         labels = {call.only_label for call in pure}
         rule.examined(len(pure) < rule.limit("share") * len(full))
         is_adversarial = has_rival_losses(process)
-        if len(labels) > 1 and len(pure) >= rule.limit("share") * len(full) and len(pure) >= 6:
+        needed = max(rule.limit("share") * len(full), rule.limit("batches"))
+        if len(labels) > 1 and len(pure) >= needed:
             if not is_adversarial and not is_reinforcement(process):
                 loader = next(
                     (f for f in process.facts(Loader) if not f.shuffled and f.step == 1), None
@@ -198,7 +198,8 @@ def masks_misaligned(run: Run, rule: Rule) -> Findings:
 @each_stage
 def targets_exchanged(process: Process, rule: Rule) -> Findings:
     """Two targets do not trade places from sample to sample."""
-    latest = process.facts(TargetPair)[-int(rule.limit("batches")) :]
+    learned = [pair for pair in process.facts(TargetPair) if pair.step >= rule.limit("first_step")]
+    latest = learned[-int(rule.limit("batches")) :]
     if len(latest) < rule.limit("batches"):
         raise Skip("no regression with several targets was seen")
     rule.examined()
@@ -210,7 +211,8 @@ def targets_exchanged(process: Process, rule: Rule) -> Findings:
 
 def _trade_places(pair: TargetPair, rule: Rule) -> bool:
     in_both_orders = min(pair.reversed, 1 - pair.reversed) > rule.limit("reversed")
-    is_split = in_both_orders and pair.close < rule.limit("close") and pair.tied < 0.5
+    is_apart = pair.close < rule.limit("close") and pair.tied < rule.limit("tied")
+    is_split = in_both_orders and is_apart
     is_averaged = pair.predicted_gap < rule.limit("predicted_gap")
     errors_cancel = pair.agreement < rule.limit("agreement")
     return is_split and is_averaged and errors_cancel and pair.best_error < rule.limit("best_error")

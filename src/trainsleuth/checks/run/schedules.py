@@ -8,7 +8,8 @@ from statistics import median
 from trainsleuth.checks import Findings, Rule, Severity, Skip, check
 from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.evidence.run import Process, Run
-from trainsleuth.evidence.run.losses import Loss, LossCall
+from trainsleuth.evidence.run.loss_calls import LossCall
+from trainsleuth.evidence.run.losses import Loss
 from trainsleuth.evidence.run.wiring import PlateauStep, Rate, optimizers
 
 

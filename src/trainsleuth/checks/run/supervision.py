@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection
 
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.losses import training_losses
+from trainsleuth.evidence.run.loss_calls import training_losses
 from trainsleuth.evidence.run.wiring import Gradients, updates_by_optimizer
 
 
@@ -19,8 +19,12 @@ def is_supervised(process: Process, steps: Collection[int]) -> bool:
 
 
 def _graded_steps(process: Process) -> set[int]:
+    """A snapshot shows the loss of one step. It stands for all that call `backward` there."""
     losses = process.derived(training_losses).values()
-    return {call.step for calls in losses for call in calls if call.target_is_data}
+    seen = {call.step for calls in losses for call in calls if call.target_is_data}
+    passes = [event for event in process.facts(Gradients) if event.event == "backward"]
+    places = {tuple(event.stack) for event in passes if event.step in seen}
+    return seen | {event.step for event in passes if tuple(event.stack) in places}
 
 
 def has_rival_losses(process: Process) -> bool:

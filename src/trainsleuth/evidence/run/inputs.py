@@ -1,6 +1,6 @@
 """Facts about what the model is fed."""
 
-from trainsleuth.evidence.run.core import Fact, Site
+from trainsleuth.evidence.run.core import Fact, Process, Site
 from trainsleuth.evidence.run.losses import Shape, Stacked, Summary
 
 
@@ -79,6 +79,10 @@ class Loader(Fact):
     sampler_made_at: Site | None = None
 
 
+def batch_sizes(process: Process) -> set[int]:
+    return {loader.batch_size for loader in process.facts(Loader) if loader.batch_size}
+
+
 class SampleChanged(Fact):
     """Fetching a batch changed what the dataset holds."""
 
@@ -114,19 +118,3 @@ class SeedRepeated(Stacked):
     count: int
     seeds_used: int
     for_each_sample: bool
-
-
-class OddPick(Fact):
-    kind = "odd-pick"
-    site: Site | None
-    shape: Shape
-    axis: int | None
-
-
-class HalfThreshold(Fact):
-    """A layer's output was compared with 0.5."""
-
-    kind = "half-threshold"
-    site: Site | None
-    made_by: str
-    made_at: Site | None

@@ -1,11 +1,13 @@
 """Facts about the loss and what it was given."""
 
-from collections import defaultdict
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from trainsleuth.evidence.run.core import Fact, Process, Site
+from trainsleuth.evidence.run.core import Fact, Site
+from trainsleuth.evidence.snapshot import Snapshot
+from trainsleuth.evidence.snapshot.broadcasts import operands, pair_tables
 
 Shape = tuple[int, ...]
 
@@ -25,72 +27,6 @@ class Summary(BaseModel):
     spread: float
 
 
-class LossCall(Stacked):
-    """One call of one of torch's own loss functions."""
-
-    kind = "loss-call"
-    function: str
-    shape: Shape
-    target_shape: Shape
-    reduction: str
-    value: float
-    count: int
-    """How many items it graded."""
-    with_gradient: bool
-    made_by: str | None
-    made_at: Site | None
-    """The operation that computed its input."""
-    target_is_data: bool
-    scores: Summary
-    targets: Summary
-    weighted: bool = False
-    log_target: bool = False
-    log_total: float | None = None
-    """The typical distance from 0 of the input's logsumexp over the class axis."""
-    only_label: float | None = None
-    class_weights: list[float] = []
-    class_shares: list[float] = []
-    weighted_at: Site | None = None
-    """Where a loss with class weights was set up."""
-    from_unit_vectors: bool = False
-    diagonal_wins: bool = False
-    """Each row's highest score is its own, and its target is another."""
-    weight: float | None = None
-    """The derivative of what backward was called on, with respect to it."""
-    backward: int | None = None
-
-    @property
-    def mean_value(self) -> float:
-        return self.value / max(self.count, 1) if self.reduction == "sum" else self.value
-
-
-class TargetPair(Fact):
-    """The two columns of a regression whose errors most nearly cancel. Shares are of one batch."""
-
-    kind = "target-pair"
-    site: Site | None
-    mirrored_at: Site | None
-    columns: tuple[int, int]
-    agreement: float
-    reversed: float
-    close: float
-    tied: float
-    """The share of rows whose two targets are exactly the usual gap apart."""
-    predicted_gap: float
-    best_error: float
-    """The unexplained share of the variance, in the column that is learned best."""
-
-
-class Pairs(Fact):
-    """Pairs of embeddings in one of the first steps."""
-
-    kind = "pairs"
-    site: Site | None
-    distances: list[float]
-    pulls: list[float]
-    """1 where the loss draws the pair together, -1 where it drives it apart, and otherwise 0."""
-
-
 class LabelRange(Fact):
     kind = "label-range"
     site: Site | None
@@ -105,26 +41,9 @@ class GivenProbabilities(Fact):
     lowest: float
 
 
-class SquashedTwice(Fact):
-    kind = "squashed-twice"
-    first: str
-    first_site: Site | None
-    second: str
-    second_site: Site | None
-    shape: Shape
-
-
-class SoftmaxAxis(Fact):
-    kind = "softmax-axis"
-    function: str
-    site: Site | None
-    shape: Shape
-    axis: int
-    read_by: str
-    read_at: Site | None
-
-
 class Broadcast(Fact):
+    """Two tensors with one value for each sample gave a table of pairs, which was averaged."""
+
     kind = "broadcast"
     role: Literal["loss", "metric"]
     operation: str
@@ -136,6 +55,23 @@ class Broadcast(Fact):
     result: Shape
     built_in_loss: str | None
     axis_added_here: bool
+
+    @classmethod
+    def found_in(cls, snapshot: Snapshot) -> Iterator[Self]:
+        for table in pair_tables(snapshot):
+            node, (left, right) = table.node, operands(table.node)
+            yield cls(
+                step=node.step,
+                role=table.role,
+                operation=node.op.name if node.op else node.function,
+                site=node.site,
+                stack=[site for operand in (left, right) if (site := operand.site)],
+                left=left.shape,
+                right=right.shape,
+                result=table.shape,
+                built_in_loss=table.built_in_loss,
+                axis_added_here=table.axis_added_here,
+            )
 
 
 class TokenTargets(Stacked):
@@ -179,12 +115,3 @@ class NonFinite(Fact):
     operation: str
     site: Site | None
     detail: str = ""
-
-
-def training_losses(process: Process) -> dict[tuple[str, tuple[Site, ...]], list[LossCall]]:
-    """The calls that fed a backward pass, by function and place."""
-    calls = defaultdict(list)
-    for call in process.facts(LossCall):
-        if call.backward is not None:
-            calls[call.function, tuple(call.stack)].append(call)
-    return dict(calls)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trainsleuth.evidence.run.core import Process, Run
-from trainsleuth.evidence.run.losses import LossCall
+from trainsleuth.evidence.run.loss_calls import LossCall
 from trainsleuth.evidence.run.wiring import Gradients, Update, optimizers
 
 _FEWEST_STEPS = 6
@@ -38,6 +38,10 @@ class _Stretch:
     last: int
     work: set[object]
     """What was trained and by which lines, whichever optimizer object did it."""
+    losses: set[object]
+    """Where its supervised losses were computed."""
+    is_traced: bool = False
+    """False if no snapshot fell into it, so that its losses are unknown."""
 
 
 def stages(run: Run) -> list[Stage]:
@@ -78,13 +82,16 @@ def _stretches(process: Process) -> list[_Stretch]:
         if call.backward is not None:
             losses[call.step].add(tuple(call.stack))
     known = process.derived(optimizers)
+    traced = {loss.step for snapshot in process.snapshots for loss, _ in snapshot.graph.losses}
     spans: dict[object, _Stretch] = {}
     for update in process.facts(Update):
         stack = backward.get(update.step)
-        span = spans.setdefault((update.optimizer, stack), _Stretch(update.step, 0, set()))
+        span = spans.setdefault((update.optimizer, stack), _Stretch(update.step, 0, set(), set()))
         trained = known[update.optimizer].trainable if update.optimizer in known else None
         span.last = update.step
-        span.work |= {stack, *losses[update.step], *(trained or update.parameters)}
+        span.work |= {stack, *(trained or update.parameters)}
+        span.losses |= losses[update.step]
+        span.is_traced |= update.step in traced or not process.snapshots
     merged: list[_Stretch] = []
     for span in spans.values():
         if merged and span.first <= merged[-1].last:
@@ -99,11 +106,16 @@ def _joined(stretches: list[_Stretch]) -> list[_Stretch]:
     joined: list[_Stretch] = []
     for stretch in stretches:
         before = joined[-1] if joined else None
-        if before and (stretch.work == before.work or _is_short(stretch) or _is_short(before)):
+        if before and (_does_same(stretch, before) or _is_short(stretch) or _is_short(before)):
             _extend(before, stretch)
         else:
             joined.append(stretch)
     return joined
+
+
+def _does_same(one: _Stretch, other: _Stretch) -> bool:
+    is_same_loss = one.losses == other.losses or not (one.is_traced and other.is_traced)
+    return one.work == other.work and is_same_loss
 
 
 def _is_short(stretch: _Stretch) -> bool:
@@ -113,3 +125,5 @@ def _is_short(stretch: _Stretch) -> bool:
 def _extend(stretch: _Stretch, later: _Stretch) -> None:
     stretch.last = max(stretch.last, later.last)
     stretch.work |= later.work
+    stretch.losses |= later.losses
+    stretch.is_traced |= later.is_traced

@@ -19,6 +19,7 @@ class Array:
         self.library, self.dtype, self.device = stored.library, stored.dtype, stored.device
         self.shape = tuple(stored.shape)
         self.requires_grad, self.parameter = stored.requires_grad, stored.parameter
+        self.offset, self.strides = stored.offset, tuple(stored.strides)
         self._pieces, self._content = stored.pieces, content
 
     def __repr__(self) -> str:
@@ -59,12 +60,34 @@ class Array:
         """All of it, or else its first rows: cut short with two axes, and thinned with more."""
         return self._piece("corner") if self.values is None else self.values
 
+    def whole_rows(self, axis: int) -> Numbers | None:
+        """As a float64 matrix with this axis last: all rows, or the first if those are uncut."""
+        kept = self.first_rows
+        if kept is None or not self.shape:
+            return None
+        is_uncut = len(self.shape) == 2 and axis in (1, -1) and kept.shape[1] == self.shape[1]
+        if self.values is None and not is_uncut:
+            return None
+        return np.moveaxis(kept, axis, -1).reshape(-1, self.shape[axis]).astype(float)
+
+    @property
+    def rounding(self) -> float:
+        """The relative error to allow for, after a few operations in its type."""
+        return {"bfloat16": 2e-2, "float16": 4e-3}.get(self.dtype, 1e-3)
+
     @cached_property
     def row_norms(self) -> Numbers | None:
         """Along the last axis. Of a large array, they are kept only for a gradient."""
         if self.values is not None and self.shape:
             return np.asarray(np.linalg.norm(self.values.astype(float), axis=-1))
         return self._piece("row_norms")
+
+    @cached_property
+    def nonzero_rows(self) -> Numbers | None:
+        """Along the last axis. Of a large array, they are kept only if it has three axes."""
+        if self.values is not None and self.shape:
+            return np.asarray(self.values.any(-1))
+        return self._piece("nonzero_rows")
 
     @cached_property
     def known(self) -> Numbers:

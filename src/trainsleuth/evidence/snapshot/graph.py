@@ -26,6 +26,10 @@ class Node:
     """Kept outside a model's layers, and for what each module returns."""
     gradient_parts: dict[int, Array] = field(default_factory=dict)
     """What came back through each consumer, by its `event`."""
+    backward: int | None = None
+    """The event of the backward pass that its gradient came from."""
+    call: schema.Call | None = None
+    """The innermost module call that it was made in."""
     returned_by: list[schema.Call] = field(default_factory=list)
     """The module calls that returned it, innermost first."""
     name: str | None = None
@@ -60,6 +64,23 @@ class Node:
         if self.op:
             return Site(*self.op.place) if self.op.place else None
         return next((Site(*call.stack[0]) for call in self.returned_by if call.stack), None)
+
+    @property
+    def stack(self) -> list[Site]:
+        """The project's lines that led to it, innermost first. Inside a layer, only `site`."""
+        lines = [Site(*line) for line in self.op.stack] if self.op else []
+        return lines or ([self.site] if self.site else [])
+
+    @property
+    def step(self) -> int:
+        return self.op.step if self.op else 0
+
+    @property
+    def defining_site(self) -> Site | None:
+        """Inside a layer such as `nn.Softmax`, the line that made the layer; else `site`."""
+        if self.call and self.call.defined_in == "torch" and self.call.made_at:
+            return Site(*self.call.made_at)
+        return self.site
 
     @property
     def library_site(self) -> Site | None:
@@ -106,6 +127,8 @@ class Graph:
         """One for each array, by its number. Inputs come before what is made of them."""
         self.losses: list[tuple[Node, Site | None]] = []
         """What `backward` was called on, and where."""
+        self._outside_calls: list[Node] = []
+        self._backward: int | None = None
         for number, event in enumerate(events):
             if isinstance(event, schema.Op):
                 self._add_op(number, event)
@@ -116,6 +139,7 @@ class Graph:
             elif isinstance(event, schema.Backward):
                 site = Site(*event.place) if event.place else None
                 self.losses.append((self.nodes[event.loss], site))
+                self._backward = number
             elif isinstance(event, schema.Line):
                 self._add_names(event)
 
@@ -132,6 +156,7 @@ class Graph:
         for position, output in enumerate(op.outputs):
             node = self.nodes[output]
             node.form, node.op, node.event = form, op, number
+            self._outside_calls.append(node)
             if position == 1 and form.function in ("max", "min"):
                 node.form = Form("reduce", f"arg{form.function}", form.operands, axes=form.axes)
             is_paired = form.function == "broadcast_tensors"
@@ -139,6 +164,8 @@ class Graph:
 
     def _add_call(self, number: int, call: schema.Call) -> None:
         given = [n for _, n in arrays_in([call.args, {"entries": call.kwargs}])]
+        while self._outside_calls and self._outside_calls[-1].event >= call.began:
+            self._outside_calls.pop().call = call
         for key, value in call.kwargs.items() if not call.depth else ():
             if isinstance(value, dict) and "array" in value:
                 self.nodes[value["array"]].name = self.nodes[value["array"]].name or key
@@ -161,7 +188,10 @@ class Graph:
     def _add_gradient(self, event: schema.Gradient, gradient: Array) -> None:
         node = self.nodes[event.of]
         if event.through is None:
-            node.gradient = node.gradient or gradient
+            # `autograd.grad` sends gradients too, and those of a backward pass come first.
+            backward = self._backward if (self._backward or -1) > node.event else None
+            if not node.gradient or (backward and not node.backward):
+                node.gradient, node.backward = gradient, backward
         else:
             node.gradient_parts.setdefault(event.through, gradient)
 

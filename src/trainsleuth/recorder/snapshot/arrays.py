@@ -24,6 +24,7 @@ _CORNER_SIZE = (0, 1024, 32_768)
 # Beyond so many bytes in a snapshot, a level gives way to the one below it.
 _BYTES = (math.inf, 2_000_000, 4_000_000)
 _MOST_ROW_NORMS = 16_384
+_MOST_SEQUENCE_STEPS = 65_536
 # Summing up more could read a whole memory-mapped data set from the disk.
 _LARGEST_SUMMED_ON_CPU = 1 << 25
 _FLOATS = (torch.float32, torch.float64, torch.float16, torch.bfloat16)
@@ -60,6 +61,7 @@ class Arrays:
             "cpu" if tensor.is_cpu else str(tensor.device),
             tensor.requires_grad,
             (self._parameter_name(tensor) or "parameter") if is_parameter else None,
+            *_geometry(tensor),
         )
         self._by_tensor[id(tensor)] = (weakref.ref(tensor), version, number)
         self._copy_tensor(number, tensor, level)
@@ -152,8 +154,12 @@ class Arrays:
         device: str = "cpu",
         requires_grad: bool = False,
         parameter: str | None = None,
+        offset: int = 0,
+        strides: tuple[int, ...] = (),
     ) -> int:
-        self.table.append(Array(library, dtype, shape, device, requires_grad, parameter, {}))
+        self.table.append(
+            Array(library, dtype, shape, device, requires_grad, parameter, {}, offset, strides)
+        )
         self._levels.append(BRIEF)
         return len(self.table) - 1
 
@@ -177,11 +183,21 @@ class Arrays:
                 self._keep(number, summary=_copied(_summary(local)))
         if level and local is tensor:
             self._keep(number, corner=_copied(local[_corner(array.shape, level)]))
+            if local.dim() == 3 and size <= min(
+                _MOST_SEQUENCE_STEPS * array.shape[2], _LARGEST_SUMMED_ON_CPU // 4
+            ):
+                self._keep(number, nonzero_rows=_copied(local.any(-1)))
 
     def _keep(self, number: int, **copies: Copy) -> None:
         self.table[number].pieces.update(copies)
         for _, _, content in copies.values():
             self._bytes += len(content) if isinstance(content, bytes) else content.nbytes
+
+
+def _geometry(tensor: Any) -> tuple[Any, ...]:
+    if tensor.layout != torch.strided or tensor.is_nested or has_own_kernels(tensor):
+        return ()
+    return tensor.storage_offset(), tensor.stride()
 
 
 def _is_readable(tensor: Any) -> bool:

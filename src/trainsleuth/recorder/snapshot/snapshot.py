@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import itertools
 import math
 import os
@@ -16,6 +17,7 @@ import torch
 
 from .. import events as live
 from .. import schema
+from ..flow import LOSSES
 from ..session import Session
 from ..tensors import tensors_in
 from .arrays import BRIEF, FULL, USUAL, Arrays
@@ -30,6 +32,7 @@ _MOST_EVENTS = 12_000
 _MOST_EVENTS_IN_LAYERS = 5_000
 _TRAINING_CALLS_PER_ROUTE = 12
 _OPS_PER_PLACE = 24
+_LOSSES_PER_PLACE = 32
 _MOST_WEIGHTS = 64
 _MOST_NODES_IN_OP = 12
 _TORCH, _RECORDER = (
@@ -105,7 +108,8 @@ class Snapshot:
             if not self.is_wanted(call.route, most):
                 return
             self._looks_inside = self._counts[call.route] <= 1 + call.grad_enabled
-        level = BRIEF if call.parent else FULL
+        inner = USUAL if isinstance(call.module, torch.nn.RNNBase) else BRIEF
+        level = inner if call.parent else FULL
         self._calls[call] = (*self._arguments(call.args, call.kwargs, level), len(self.events))
         if isinstance(call.module, torch.nn.Embedding):
             self.sizes.add(call.module.num_embeddings)
@@ -130,6 +134,9 @@ class Snapshot:
                 began,
                 inventory.model(module),
                 bool(module._parameters) if call.parent else any(True for _ in module.parameters()),
+                self._defined_in(module),
+                inventory.module(module).site,
+                layout if isinstance(layout := vars(module).get("batch_first"), bool) else None,
             )
         )
         for tensor in tensors_in(call.output)[:4]:
@@ -147,21 +154,22 @@ class Snapshot:
         (written, operands), self._written = self._written, (None, None)
         if written is not args:
             is_idle = bool(outputs and args) and outputs[0] is args[0]
-            operands = None if is_idle else self._operands(args, kwargs)
+            copy = self._loss_operands if op.name in LOSSES else self._operands
+            operands = None if is_idle else copy(args, kwargs)
         if operands is None:
             return
         level, library_place, (given, named) = operands
         made = [self.arrays.of_tensor(tensor, level, is_new=True) for tensor in outputs[:8]]
         module = self.session.inventory.name(op.call.module) if op.call else None
-        self.add(
-            schema.Op(op.name, op.site, library_place, module, op.grad_enabled, given, named, made)
-        )
+        where = op.site, library_place, module
+        when = self.session.step, self.session.sites.stack(4) if level else ()
+        self.add(schema.Op(op.name, *where, op.grad_enabled, given, named, made, *when))
         if level and op.has_grad:
             self._follow_gradient(outputs[0], level)
             self._follow_edges(outputs[0], tensors_in((args, kwargs)))
 
     def before_backward(self, backward: live.Backward) -> None:
-        if self.is_wanted(("backward", backward.site), _TRAINING_CALLS_PER_ROUTE):
+        if self.is_wanted(("backward", backward.site), _LOSSES_PER_PLACE):
             self.add(schema.Backward(self.arrays.of_tensor(backward.loss), backward.site))
 
     def before_step(self, step: live.Step) -> None:
@@ -213,6 +221,21 @@ class Snapshot:
         if self.is_wanted((id(frame.f_code), frame.f_lasti), _OPS_PER_PLACE):
             return USUAL, self._library_place(frame), self._arguments(args, kwargs, USUAL)
         return None
+
+    def _loss_operands(self, args: Any, kwargs: Any) -> Any:
+        """Kept in every batch of an evaluation or accumulation, even from inside a model."""
+        if not self.is_wanted(("loss", *self.session.sites.stack(4)), _LOSSES_PER_PLACE):
+            return None
+        for operand in tensors_in((args, kwargs)):
+            if not operand.is_floating_point():  # Labels are counted, so a sample will not do.
+                self.arrays.of_tensor(operand, FULL)
+        return USUAL, self._library_place(_caller()), self._arguments(args, kwargs, USUAL)
+
+    def _defined_in(self, module: Any) -> str:
+        code = getattr(inspect.getattr_static(type(module), "forward"), "__code__", None)
+        if not code or self.session.sites.user_path(code.co_filename):
+            return "project"
+        return "torch" if code.co_filename.startswith(_TORCH) else "library"
 
     def _arguments(self, args: Any, kwargs: Any, level: int) -> tuple[list[Any], dict[str, Any]]:
         value = self.describer.value

@@ -40,7 +40,7 @@ class Loaders(Sensor):
 
     def _made(self, _: Any, loader: Any, *args: Any, **kwargs: Any) -> None:
         self._note_site(None, loader)
-        if size := loader.batch_size or getattr(loader.batch_sampler, "batch_size", None):
+        if size := _batch_size(loader):
             self.batch_sizes.add(size)
 
     def _iterated(self, loader: Any) -> None:
@@ -55,7 +55,7 @@ class Loaders(Sensor):
                 made_at=self._made_at.get(id(loader)),
                 passes=self._passes[key],
                 samples=None if is_stream else len(loader.dataset),
-                batch_size=loader.batch_size,
+                batch_size=_batch_size(loader),
                 shuffled=isinstance(loader.sampler, (RandomSampler, DistributedSampler)),
                 workers=loader.num_workers,
                 sampler_weights=len(loader.sampler.weights) if is_weighted else None,
@@ -84,3 +84,8 @@ class Loaders(Sensor):
                 seeds_used=sum(place == stack for place, _ in self._seeds),
                 for_each_sample=any(name in _SAMPLE_FUNCTIONS for name in functions),
             )
+
+
+def _batch_size(loader: Any) -> int | None:
+    size = loader.batch_size or getattr(loader.batch_sampler, "batch_size", None)
+    return size if isinstance(size, int) else None
