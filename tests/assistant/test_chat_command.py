@@ -66,7 +66,8 @@ def test_a_whole_case_without_a_terminal(root, provider):
         done = chat(root, "-p", SYMPTOM, *allow, server=server, provider=provider)
 
     assert (done.returncode, done.stdout) == (0, "The loss was **broadcasting**; now mended.\n")
-    assert f"Measured and not seen (run): {FINDING}" in next(root.rglob("*.jsonl")).read_text()
+    [conversation] = root.glob(".trainsleuth/chats/*.jsonl")
+    assert f"Measured and not seen (run): {FINDING}" in conversation.read_text()
     assert "tokens: 400 in (160 cached), 40 out" in done.stderr
     assert (root / "train.py").read_text() == TRAIN.replace(BROKEN, FIXED)
 

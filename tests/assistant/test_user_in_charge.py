@@ -2,6 +2,8 @@
 
 import os
 import re
+import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -74,6 +76,18 @@ def test_the_diagnostics_may_read_an_ignored_log(open_chat, root):
     chat = open_chat([Say(calls=[inspect]), Say("Falls.")])
     chat.send("why?")
     assert "loss: 8 points, last 2" in chat.results[0].text
+
+
+@pytest.mark.parametrize("allow", [[], ["edit"], ["data"]])
+def test_samples_of_the_data_are_shown_to_the_model_only_with_leave(open_chat, root, allow):
+    with tarfile.open(Path(__file__).parents[1] / "stored" / "format-1.tar.xz") as archive:
+        archive.extractall(root / "runs", filter="data")
+    show = ("show", {"record": "runs/records/graph-cut"})
+    chat = open_chat([Say(calls=[show]), Say("Done.")], allow=allow)
+    chat.send("why?")
+
+    [result] = chat.results
+    assert ("--allow data" in result.text) == result.is_error == (allow != ["data"])
 
 
 def test_leave_to_edit_is_not_leave_to_run_or_to_unhide(open_chat, root):
