@@ -35,7 +35,7 @@ def write_group(folder, losses, rate=0.1, torch="2.1.0"):
         run = folder / f"seed{seed}"
         run.mkdir(parents=True)
         (run / "metrics.csv").write_text(f"step,val_loss\n1,9\n2,5\n3,{loss}\n")
-        config = {"seed": seed, "optim": {"lr": rate}, "batch": 32, "api_key": str(folder)}
+        config = {"seed": seed, "optim": {"lr": rate}, "batch": 32, "api_key": folder.name * 9}
         (run / "config.json").write_text(json.dumps(config))
         (run / "requirements.txt").write_text(f"numpy==2.0.0\ntorch=={torch}\n")
         (run / "wandb-metadata.json").write_text(json.dumps({"git": {"commit": folder.name * 7}}))

@@ -25,7 +25,7 @@ import importlib, importlib.util, json, os, sys
 spec = importlib.util.spec_from_file_location("_trainsleuth_audit", sys.argv[1])
 sys.modules[spec.name] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules[spec.name])
-sys.modules[spec.name].guard.install(os.environ)
+importlib.import_module(spec.name + ".guard").install(os.environ)
 record, settings = sys.argv[2], json.loads(sys.argv[3])
 del sys.argv[1:]
 importlib.import_module(spec.name + ".environments.launch").main(record, settings)
