@@ -24,7 +24,7 @@ sources: [hf-gradient-accumulation]
 checks:
   run:
     severity: warning
-    limits: {share: 0.1, share_by_repeats: 0.3}
+    limits: {share: 0.1, share_by_repeats: 0.3, match: 0.9}
     messages:
       seen: "{share:.0%} of the graded positions in {calls} sampled batches are padding, going by {sign}"
       mask: the attention mask

@@ -37,6 +37,9 @@ SMALL = {
         "binary_cross_entropy_with_logits"
     ),
     "-(z.log_softmax(1)[rows, y] * reward).mean()": None,
+    "-F.logsigmoid((d := (z.log_softmax(1) - model(-x).log_softmax(1))[rows, y]) - d.data).sum()": (
+        None
+    ),
     "(z * (t - 0.5).sign()).mean()": None,
 }
 LARGE = {

@@ -22,7 +22,7 @@ SAMPLE = {
     "imbalanced": ["threshold-on-logits"],
     "keypoints": ["augmentation-exchanges-targets"],
     "regression": ["loss-shape-broadcast", "output-range-too-narrow", "targets-unscaled"],
-    "sequence": ["probabilities-as-logits"],
+    "sequence": ["causal-model-sees-future", "labels-shifted-twice", "padding-in-loss"],
     "siamese": ["pair-labels-inverted"],
     "strokes": ["output-read-at-padding"],
     "tabular": ["loss-sign-flipped", "one-class-batches"],

@@ -9,7 +9,7 @@ from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.information import InformationFlow, Mixing, SequenceLayer
 from trainsleuth.evidence.run.inputs import Batch, batch_sizes
 from trainsleuth.evidence.run.loss_calls import training_losses
-from trainsleuth.evidence.run.losses import TokenTargets
+from trainsleuth.evidence.run.token_targets import TokenTargets
 from trainsleuth.evidence.run.wiring import Update
 
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection
 
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.loss_calls import training_losses
+from trainsleuth.evidence.run.loss_calls import traced_steps, training_losses
 from trainsleuth.evidence.run.wiring import Gradients, updates_by_optimizer
 
 
@@ -13,18 +13,11 @@ def is_reinforcement(process: Process) -> bool:
 
 
 def is_supervised(process: Process, steps: Collection[int]) -> bool:
-    """Whether most of these sampled steps graded predictions against data."""
-    graded = process.derived(_graded_steps)
-    return not is_reinforcement(process) and 2 * len(graded.intersection(steps)) > len(steps)
-
-
-def _graded_steps(process: Process) -> set[int]:
-    """A snapshot shows the loss of one step. It stands for all that call `backward` there."""
+    """Whether most of these steps, of those that were traced, graded predictions against data."""
+    traced = process.derived(traced_steps).intersection(steps)
     losses = process.derived(training_losses).values()
-    seen = {call.step for calls in losses for call in calls if call.target_is_data}
-    passes = [event for event in process.facts(Gradients) if event.event == "backward"]
-    places = {tuple(event.stack) for event in passes if event.step in seen}
-    return seen | {event.step for event in passes if tuple(event.stack) in places}
+    graded = {call.step for calls in losses for call in calls if call.target_is_data}
+    return not is_reinforcement(process) and 2 * len(graded & traced) > len(traced)
 
 
 def has_rival_losses(process: Process) -> bool:

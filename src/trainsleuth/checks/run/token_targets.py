@@ -5,7 +5,7 @@ from collections import defaultdict
 from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_stage
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.losses import TokenTargets
+from trainsleuth.evidence.run.token_targets import TokenTargets
 
 
 def _targets(process: Process) -> list[TokenTargets]:
@@ -55,7 +55,7 @@ def padding_in_loss(process: Process, rule: Rule) -> Findings:
     """Padding is not graded."""
     facts = _targets(process)
     # With an encoder and a decoder, the targets belong to the sequence that they continue.
-    continued = [fact for fact in facts if fact.matches[1] > 0.9]
+    continued = [fact for fact in facts if fact.matches[1] > rule.limit("match")]
     by_place = defaultdict(list)
     for fact in continued or [fact for fact in facts if fact.only_sequence]:
         by_place[fact.site].append(fact)

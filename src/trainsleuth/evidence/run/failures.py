@@ -44,7 +44,6 @@ _KINDS_BY_SENSOR = {
     "Stalls": "rank stall",
     "StoredSamples": "mask-alignment sample-changed",
     "Terms": "constant-term",
-    "Tokens": "token-targets",
     "Units": "activation hidden-weights",
     "Updates": "optimizer update rl.*",
     **dict.fromkeys(("Arrays", "Describer", "Snapshot", "Snapshots"), "snapshot"),

@@ -10,6 +10,7 @@ import numpy as np
 
 from trainsleuth.evidence.run.core import Process, Site
 from trainsleuth.evidence.run.losses import Shape, Stacked, Summary
+from trainsleuth.evidence.run.wiring import Update
 from trainsleuth.evidence.snapshot import Array, Node, Snapshot
 from trainsleuth.evidence.snapshot.activations import (
     activation_of,
@@ -89,6 +90,16 @@ def training_losses(process: Process) -> dict[tuple[str, tuple[Site, ...]], list
         if call.backward is not None:
             calls[call.function, tuple(call.stack)].append(call)
     return dict(calls)
+
+
+def traced_steps(process: Process) -> set[int]:
+    """Those whose losses are known: a snapshot's, or every sampled one in a record of format 1."""
+    if process.snapshots:
+        roots = [loss for snapshot in process.snapshots for loss, _ in snapshot.graph.losses]
+        return {loss.step for loss in roots if loss.op} | {
+            call.step for call in process.facts(LossCall) if call.backward
+        }
+    return {update.step for update in process.facts(Update)}
 
 
 def _general(loss: SupervisedLoss) -> dict[str, Any]:

@@ -74,22 +74,6 @@ class Broadcast(Fact):
             )
 
 
-class TokenTargets(Stacked):
-    kind = "token-targets"
-    graded: int
-    matches: tuple[float, float, float]
-    """The share of targets that equal the input 0, 1 and 2 positions further on."""
-    same_vocabulary: bool
-    only_sequence: bool
-    """No other sequence of tokens fed this loss."""
-    position_for_position: bool
-    """Some path from the input to the scores never pools the positions."""
-    attends_ahead_at: Site | None
-    attends_ahead_in: str | None
-    padding_sign: Literal["mask", "padding_idx", "repeats"]
-    graded_padding: int
-
-
 class Loss(Fact):
     """The mean of what backward was called on at one line, since the last such fact.
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trainsleuth.evidence.run.core import Process, Run
-from trainsleuth.evidence.run.loss_calls import LossCall
+from trainsleuth.evidence.run.loss_calls import LossCall, traced_steps
 from trainsleuth.evidence.run.wiring import Gradients, Update, optimizers
 
 _FEWEST_STEPS = 6
@@ -82,7 +82,7 @@ def _stretches(process: Process) -> list[_Stretch]:
         if call.backward is not None:
             losses[call.step].add(tuple(call.stack))
     known = process.derived(optimizers)
-    traced = {loss.step for snapshot in process.snapshots for loss, _ in snapshot.graph.losses}
+    traced = process.derived(traced_steps)
     spans: dict[object, _Stretch] = {}
     for update in process.facts(Update):
         stack = backward.get(update.step)
@@ -91,7 +91,7 @@ def _stretches(process: Process) -> list[_Stretch]:
         span.last = update.step
         span.work |= {stack, *(trained or update.parameters)}
         span.losses |= losses[update.step]
-        span.is_traced |= update.step in traced or not process.snapshots
+        span.is_traced |= update.step in traced
     merged: list[_Stretch] = []
     for span in spans.values():
         if merged and span.first <= merged[-1].last:

@@ -74,7 +74,11 @@ def _losses(snapshot: Snapshot) -> list[SupervisedLoss]:
     found = [_built_in(n) for n in graph.nodes if n.function in _BUILT_IN and len(n.inputs) > 1]
     with np.errstate(all="ignore"):
         for root, _ in graph.losses:
-            found += _by_hand(root)
+            by_hand = list(_by_hand(root))
+            # While all its margins are zero, a preference loss has the gradient of one
+            # cross-entropy minus another.
+            signs = {(loss.weight or 0) > 0 for loss in by_hand if loss.function in CLASS_LOSSES}
+            found += [x for x in by_hand if len(signs) < 2 or x.function not in CLASS_LOSSES]
     distinct = {(loss.node, loss.prediction): loss for loss in found}
     return sorted(distinct.values(), key=lambda loss: loss.node.event)
 

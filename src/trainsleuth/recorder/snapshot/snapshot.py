@@ -108,8 +108,8 @@ class Snapshot:
             if not self.is_wanted(call.route, most):
                 return
             self._looks_inside = self._counts[call.route] <= 1 + call.grad_enabled
-        inner = USUAL if isinstance(call.module, torch.nn.RNNBase) else BRIEF
-        level = inner if call.parent else FULL
+        reads_sequences = isinstance(call.module, (torch.nn.Embedding, torch.nn.RNNBase))
+        level = BRIEF if call.parent and not reads_sequences else FULL
         self._calls[call] = (*self._arguments(call.args, call.kwargs, level), len(self.events))
         if isinstance(call.module, torch.nn.Embedding):
             self.sizes.add(call.module.num_embeddings)

@@ -10,13 +10,14 @@ import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_map
 
-from ...events import Call
+from ...events import Call, Op
+from ...flow import CLASS_LOSSES
 from ...sensor import Sensor
 from ...sites import Site
-from ...tensors import is_plain, tensors_in
+from ...tensors import argument, is_plain, tensors_in
 from ..inputs.batches import data_inputs
 from ..inputs.loaders import Loaders
-from ..loss.tokens import Tokens
+from .next_tokens import graded_on_next_token
 
 _MOST_MODELS = 4
 _MOST_OPS = 5_000
@@ -29,58 +30,72 @@ Part = Callable[[Any], Any]
 
 
 @dataclass
-class Specimen:
+class TrainingCall:
     """A training call, kept whole: only a disposable run may hold on to the user's objects."""
 
     module: Any
-    call: tuple[Any, Any]
+    arguments: tuple[Any, Any]
     site: Site | None
     next_token_task: Any = None
 
 
 class InformationFlow(Sensor):
+    ops = CLASS_LOSSES
+
     def install(self) -> None:
-        self._specimens: dict[int, Specimen] = {}
-        self._pending: list[tuple[Call, Specimen]] = []
+        self._losses: list[tuple[Any, Any]] = []
+        """The targets of this trace's losses, each with the flags of those that are graded."""
+        self._training_calls: dict[int, TrainingCall] = {}
+        self._pending: list[tuple[Call, TrainingCall]] = []
 
     def before_forward(self, call: Call) -> None:
         session = self.session
         if call.parent or not (session.disposable and call.grad_enabled):
             return
-        if len(self._pending) < _MOST_MODELS and session.due(("specimen", call.route), dense=2):
+        if len(self._pending) < _MOST_MODELS and session.due(("kept call", call.route), dense=2):
             if data_inputs(session, call.module, call.args, call.kwargs):
                 copy = tree_map(_detached_copy, (call.args, call.kwargs))
-                self._pending.append((call, Specimen(call.module, copy, call.site)))
+                self._pending.append((call, TrainingCall(call.module, copy, call.site)))
+
+    def on_op(self, op: Op, args: Any, kwargs: dict[str, Any], result: Any) -> None:
+        target = argument(args, kwargs, 1, "target")
+        is_wanted = self._pending and op.has_grad and len(self._losses) < 2 * _MOST_MODELS
+        if is_wanted and is_plain(target) and not target.is_floating_point():
+            graded = target != kwargs.get("ignore_index", -100)
+            self._losses.append((target.clone(), graded))
+            if result.dim():  # A mask on the unreduced losses shows only in the gradient.
+                self.session.on_gradient(result, lambda sent: graded.logical_and_(sent != 0))
 
     def end_of_trace(self) -> None:
-        for call, specimen in self._pending:
-            tasks = self.session.sensor(Tokens).next_token_tasks
-            given = tensors_in(specimen.call)
-            own = (task for task in tasks if any(_is_same(task[0], tensor) for tensor in given))
-            specimen.next_token_task = next(own, None)
-            kept = self._specimens.get(id(specimen.module))
-            if call.fed_loss and (specimen.next_token_task or not (kept and kept.next_token_task)):
-                self._specimens.pop(id(specimen.module), None)
-                self._specimens[id(specimen.module)] = specimen
-        self._pending = []
-        for key in list(self._specimens)[:-_MOST_MODELS]:
-            del self._specimens[key]
+        for call, kept in self._pending:
+            given = [(ids, loss) for ids in tensors_in(kept.arguments) for loss in self._losses]
+            tasks = ((ids, graded_on_next_token(ids, *loss)) for ids, loss in given)
+            kept.next_token_task = next((task for task in tasks if task[1] is not None), None)
+            earlier = self._training_calls.get(id(kept.module))
+            if call.fed_loss and (
+                kept.next_token_task or not (earlier and earlier.next_token_task)
+            ):
+                self._training_calls.pop(id(kept.module), None)
+                self._training_calls[id(kept.module)] = kept
+        self._pending, self._losses = [], []
+        for key in list(self._training_calls)[:-_MOST_MODELS]:
+            del self._training_calls[key]
 
     def examine_model(self) -> None:
-        for specimen in self._specimens.values():
-            module = specimen.module
+        for kept in self._training_calls.values():
+            module = kept.module
             if isinstance(module, torch.nn.parallel.DistributedDataParallel):
-                specimen.module = module.module
-            specimen.module = getattr(specimen.module, "_orig_mod", specimen.module)
-            about = {"name": self.session.inventory.name(module), "site": specimen.site}
+                kept.module = module.module
+            kept.module = getattr(kept.module, "_orig_mod", kept.module)
+            about = {"name": self.session.inventory.name(module), "site": kept.site}
             try:
-                self.session.write("information-flow", **about, **self._examine(specimen))
+                self.session.write("information-flow", **about, **self._examine(kept))
             except Exception as error:  # Out of memory, or a model that cannot be rerun alone.
                 reason = f"the model could not be rerun ({type(error).__name__})"
                 self.session.write("information-flow", **about, skipped=reason)
 
-    def _examine(self, specimen: Specimen) -> dict[str, Any]:
-        module = specimen.module
+    def _examine(self, kept: TrainingCall) -> dict[str, Any]:
+        module = kept.module
         is_sharded = any(
             "fsdp" in type(m).__module__ or "deepspeed" in type(m).__module__
             for m in module.modules()
@@ -88,19 +103,19 @@ class InformationFlow(Sensor):
         if is_sharded or not all(map(is_plain, module.parameters())):
             return {"skipped": "the model is sharded"}
         module.eval()
-        first, second = (_outputs(module, specimen.call) for _ in range(2))
+        first, second = (_outputs(module, kept.arguments) for _ in range(2))
         if not first or any(not torch.equal(a, b) for a, b in zip(first, second)):
             return {"skipped": "the same input does not give the same output in eval mode"}
         return {
-            "mixing": self._mixing(specimen, first[0]),
-            "foresight": self._foresight(specimen, first[0]),
+            "mixing": self._mixing(kept, first[0]),
+            "foresight": self._foresight(kept, first[0]),
         }
 
-    def _mixing(self, specimen: Specimen, output: Any) -> dict[str, Any] | None:
-        inputs = [tensor for tensor in tensors_in(specimen.call) if tensor.dim()]
+    def _mixing(self, kept: TrainingCall, output: Any) -> dict[str, Any] | None:
+        inputs = [tensor for tensor in tensors_in(kept.arguments) if tensor.dim()]
         shape, size = tuple(inputs[0].shape), len(inputs[0])
         # Edges, adjacency matrices and tables of pairs tie the rows together on purpose.
-        others = (*inputs, output, *specimen.module.buffers())
+        others = (*inputs, output, *kept.module.buffers())
         if size < 3 or len(output) != size or any(t.shape[1:2] == (size,) for t in others):
             return None
         if any(
@@ -120,11 +135,11 @@ class InformationFlow(Sensor):
             is_batch = tensor.dim() and len(tensor) == size and size not in tensor.shape[1:]
             return tensor[kept] if is_batch else None
 
-        changed = tree_map(replace_others, specimen.call)
-        shift, inside = self._compare(specimen, changed, kept_row)
+        changed = tree_map(replace_others, kept.arguments)
+        shift, inside = self._compare(kept, changed, kept_row)
         inventory = self.session.inventory
         batch_sizes = self.session.sensor(Loaders).batch_sizes
-        layers = [m for m in specimen.module.modules() if isinstance(m, _SEQUENCE_LAYERS)]
+        layers = [m for m in kept.module.modules() if isinstance(m, _SEQUENCE_LAYERS)]
         time_major = next((layer for layer in layers if not layer.batch_first), None)
         return {
             "shift": shift,
@@ -133,15 +148,15 @@ class InformationFlow(Sensor):
             "input_shape": shape,
             "output_shape": tuple(output.shape),
             "output_is_constant": _shift(output[:1].expand_as(output), output) < 1e-5,
-            "is_surely_batch": size in batch_sizes or bool(specimen.next_token_task),
+            "is_surely_batch": size in batch_sizes or bool(kept.next_token_task),
             "time_major_layer": time_major and inventory.name(time_major),
             "time_major_at": time_major and inventory.module(time_major).site,
         }
 
-    def _foresight(self, specimen: Specimen, output: Any) -> dict[str, Any] | None:
-        if not specimen.next_token_task:
+    def _foresight(self, kept: TrainingCall, output: Any) -> dict[str, Any] | None:
+        if not kept.next_token_task:
             return None
-        ids, graded = specimen.next_token_task
+        ids, graded = kept.next_token_task
         batch, length = ids.shape
         positions = graded[0, : length - 1].nonzero().flatten().tolist()
         if not positions or output.shape[:2] != ids.shape:
@@ -161,7 +176,10 @@ class InformationFlow(Sensor):
             return tensor.select(axes[0], position)[0] if is_sequence else None
 
         shift, inside = self._compare(
-            specimen, tree_map(replace_next, specimen.call), present, lambda t: t[0, position]
+            kept,
+            tree_map(replace_next, kept.arguments),
+            present,
+            lambda t: t[0, position],
         )
         return {
             "shift": shift,
@@ -171,14 +189,14 @@ class InformationFlow(Sensor):
         }
 
     def _compare(
-        self, specimen: Specimen, changed: Any, part: Part, of_output: Part | None = None
+        self, kept: TrainingCall, changed: Any, part: Part, of_output: Part | None = None
     ) -> tuple[float, Any]:
         """How far the output's part moves, and the first operation whose part does."""
         traces = [_PartTrace(part, self.session.sites.here) for _ in range(2)]
         outputs = []
-        for trace, call in zip(traces, (specimen.call, changed)):
+        for trace, call in zip(traces, (kept.arguments, changed)):
             with trace:
-                outputs.append((of_output or part)(_outputs(specimen.module, call)[0]))
+                outputs.append((of_output or part)(_outputs(kept.module, call)[0]))
         moved = (
             where
             for (where, before), (elsewhere, after) in zip(traces[0].parts, traces[1].parts)
