@@ -2,19 +2,23 @@
 
 import ast
 import builtins
+import re
 from pathlib import Path
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_SETTINGS = (".yaml", ".yml", ".json", ".toml")
 
 
 def rename_throughout(project: Path) -> None:
-    """A name that is also an attribute, a keyword, a string or an import stays, to be safe."""
+    """A name that is also an attribute, a keyword, a string, an import or a setting stays."""
     trees = {file: ast.parse(file.read_text()) for file in sorted(project.rglob("*.py"))}
     nodes = [node for tree in trees.values() for node in ast.walk(tree)]
     bound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     bound |= {n.arg for n in nodes if isinstance(n, ast.arg)}
     bound |= {n.name for tree in trees.values() for n in tree.body if isinstance(n, _DEFINITIONS)}
     kept = {*vars(builtins), *(name for node in nodes for name in _known_from_outside(node))}
+    settings = (file for file in project.rglob("*") if file.suffix in _SETTINGS)
+    kept |= {word for file in settings for word in re.findall(r"\w+", file.read_text())}
     names = {old: f"n{k}" for k, old in enumerate(sorted(bound - kept)) if old[:2] != "__"}
     for node in nodes:
         field = {ast.Name: "id", ast.arg: "arg"}.get(type(node), "name")

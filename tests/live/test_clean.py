@@ -70,7 +70,7 @@ def test_probabilities_by_hand_are_not_taken_for_raw_scores(tmp_path, scores, ou
     ("part", "skipped", "clean"),
     [
         ("Gradients.after_backward", "zero-grad-missing", "dead-units"),
-        ("Reach.before_backward", "parameters-not-in-optimizer", "zero-grad-missing"),
+        ("GradientPaths.before_backward", "parameters-not-in-optimizer", "zero-grad-missing"),
         ("tape", "dead-units", None),
     ],
 )

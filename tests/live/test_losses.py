@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.live import watch_program
+from support.live import line_of, watch_program
 from trainsleuth.evidence.run.loss_calls import LossCall
 from trainsleuth.evidence.snapshot.axes import selection
 
@@ -78,3 +78,32 @@ def test_each_way_to_take_one_step_of_a_large_batch_is_one_selection(tmp_path):
     nodes = [node for snapshot in process.snapshots for node in snapshot.graph.nodes]
     taken = [selection(node) for node in nodes if node.has_grad and node.value.size == 2500]
     assert taken == [(1, 49)] * len(ways) + [(2, 7)]
+
+
+SWAPPED = """\
+import torch
+import torch.nn.functional as F
+torch.manual_seed(0)
+model = torch.nn.Linear(4, 1)
+optimizer = torch.optim.SGD(model.parameters(), 0.1)
+for _ in range(10):
+    x = torch.randn(32, 4)
+    labels, scores = (x[:, :1] > 0).float(), model(x)
+    loss = F.binary_cross_entropy_with_logits(labels, scores)
+    optimizer.zero_grad()
+    loss.backward()
+    optimizer.step()
+"""
+
+
+@pytest.mark.fires("run", "loss-arguments-swapped")
+def test_the_labels_come_first(tmp_path):
+    result = watch_program(tmp_path, SWAPPED)
+    assert result.alarms[:1] == ["loss-arguments-swapped"]
+    assert result.finding("loss-arguments-swapped").location.line == line_of(SWAPPED, "loss =")
+
+
+@pytest.mark.quiet("run", "loss-arguments-swapped")
+@pytest.mark.parametrize("given", ["scores, labels", "scores, model(2 * x).sigmoid()"])
+def test_the_scores_come_first(tmp_path, given):
+    assert watch_program(tmp_path, SWAPPED.replace("(labels, scores)", f"({given})")).alarms == []

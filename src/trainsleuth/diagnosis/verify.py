@@ -10,9 +10,9 @@ from pydantic import BaseModel
 
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.diagnose import diagnose
-from trainsleuth.diagnosis.fates import Fate, Outcome, outcome_of
 from trainsleuth.diagnosis.history import Diagnosis, Trial, last_diagnosis, remember
 from trainsleuth.diagnosis.next_probe import probe_briefly
+from trainsleuth.diagnosis.outcomes import FindingStatus, Outcome, outcome_of
 from trainsleuth.diagnosis.probe import PROBE_CHECKS
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence.scores import finals, shared_score
@@ -40,7 +40,7 @@ class MetricChange(BaseModel):
 
 
 class Verification(Report):
-    earlier: dict[str, Fate]
+    earlier: dict[str, FindingStatus]
     """What became of each error and warning of the last diagnosis."""
     new: list[str]
     metric: MetricChange | None
@@ -68,7 +68,7 @@ def verify(
         after = _diagnose_again(case, before, command or before.command, progress)
         metric = _metric_change(case, before.trial, after.trial, seeds, progress)
     outcomes = _outcomes(case, before, after)
-    earlier = {name: outcome.fate for name, outcome in outcomes.items()}
+    earlier = {name: outcome.status for name, outcome in outcomes.items()}
     new = [finding for finding in after.report.alarms if finding.id not in earlier]
     report = Verification(
         **dict(after.report), earlier=earlier, new=[finding.id for finding in new], metric=metric
@@ -118,7 +118,7 @@ def _outcomes(case: Case, before: Diagnosis, after: Diagnosis) -> dict[str, Outc
     """Of several findings with one id, any that is not gone speaks for all."""
     outcomes: dict[str, Outcome] = {}
     for finding in before.report.alarms:
-        if finding.id not in outcomes or outcomes[finding.id].fate == "gone":
+        if finding.id not in outcomes or outcomes[finding.id].status == "gone":
             outcomes[finding.id] = outcome_of(finding, before, after, case.catalog)
     return outcomes
 
@@ -127,14 +127,16 @@ def _has_broken(old: Trial | None, new: Trial | None) -> bool:
     return bool(new and (new.failed or (old and old.steps and not new.steps)))
 
 
-def _is_fixed(before: Diagnosis, earlier: dict[str, Fate], metric: MetricChange | None) -> bool:
+def _is_fixed(
+    before: Diagnosis, earlier: dict[str, FindingStatus], metric: MetricChange | None
+) -> bool:
     if "still there" in earlier.values():
         return False
     if metric and metric.verdict == "better":
         return True
     # A symptom that no longer shows needs no proof of its own once its cause is gone.
-    fates = {earlier.get(f.explained_by or f.id, earlier[f.id]) for f in before.report.alarms}
-    return fates == {"gone"}
+    statuses = {earlier.get(f.explained_by or f.id, earlier[f.id]) for f in before.report.alarms}
+    return statuses == {"gone"}
 
 
 def _metric_change(
@@ -166,8 +168,8 @@ def _metric_change(
 
 def _answers(report: Verification, before: Diagnosis, outcomes: dict[str, Outcome]) -> Table:
     rows = [
-        ["Is the finding gone?", f"{name}: {fate}" + (f" ({why})" if why else "")]
-        for name, (fate, why) in outcomes.items()
+        ["Is the finding gone?", f"{name}: {status}" + (f" ({why})" if why else "")]
+        for name, (status, why) in outcomes.items()
     ]
     rows = rows or [["Is the finding gone?", "there was none to check"]]
     rows.append(["Is there a new one?", ", ".join(report.new) or "no"])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from statistics import fmean, mode
 
 from trainsleuth.evidence.run import Process, Run
-from trainsleuth.evidence.run.inputs import Batch
+from trainsleuth.evidence.run.inputs import ModelInput
 from trainsleuth.evidence.run.loss_calls import LossCall, training_losses
 from trainsleuth.evidence.run.losses import Loss, Summary
 from trainsleuth.evidence.run.model import ModelSize
@@ -101,7 +101,7 @@ def _loss(process: Process, losses: list[Loss]) -> str:
 
 
 def _data_signs(process: Process) -> Iterator[tuple[str, str]]:
-    batches = {batch.name: batch for batch in process.facts(Batch) if batch.with_gradient}
+    batches = {batch.name: batch for batch in process.facts(ModelInput) if batch.with_gradient}
     for batch in list(batches.values())[:_MOST_OF_A_KIND]:
         yield "inputs", f"{batch.inputs[0].shape} to {batch.name}, {_range(batch.inputs[0])}"
     for *_, call in list(process.derived(training_losses).values())[-_MOST_OF_A_KIND:]:

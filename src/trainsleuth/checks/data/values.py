@@ -9,8 +9,8 @@ from trainsleuth.checks.registry import Findings, Rule, Skip, check
 from trainsleuth.evidence.data.audit import Data
 from trainsleuth.evidence.data.corpus import spread
 from trainsleuth.evidence.data.extremes import Extremes, find_blank_rows
+from trainsleuth.evidence.data.lost_detail import find_lost_detail
 from trainsleuth.evidence.data.parts import listed
-from trainsleuth.evidence.data.piles import find_piles
 from trainsleuth.evidence.data.relations import preference_fields, transitions
 from trainsleuth.report import Finding
 
@@ -102,18 +102,18 @@ def values_lost(data: Data, rule: Rule) -> Findings:
         raise Skip("no numbers were read")
     for cuts in filter(None, data.origins()):
         steps, reported = transitions(cuts[0].corpus), set()
-        for pile in (pile for partition in cuts for pile in find_piles(partition)):
+        for lost in (lost for partition in cuts for lost in find_lost_detail(partition)):
             # A policy may rest or push at its limit, and then earn the same each step.
-            is_conduct = steps and pile.column.field in (*steps.actions, steps.reward)
-            if pile.column in reported or (is_conduct and pile.loss in ("stuck", "clipped")):
+            is_conduct = steps and lost.column.field in (*steps.actions, steps.reward)
+            if lost.column in reported or (is_conduct and lost.loss in ("stuck", "clipped")):
                 continue
-            reported.add(pile.column)
-            seen = rule.say(f"{pile.loss}_seen", **vars(pile))
+            reported.add(lost.column)
+            seen = rule.say(f"{lost.loss}_seen", **vars(lost))
             finding = about_part(
-                rule, pile.part, pile.column.field, pile.loss, seen, column=pile.column
+                rule, lost.part, lost.column.field, lost.loss, seen, column=lost.column
             )
             # An empty column is plain to see, and most loaders deal with it on purpose.
-            finding.severity = "note" if pile.loss == "missing" else finding.severity
+            finding.severity = "note" if lost.loss == "missing" else finding.severity
             yield finding
 
 

@@ -7,7 +7,7 @@ from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.supervision import has_rival_losses
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.information import InformationFlow, Mixing, SequenceLayer
-from trainsleuth.evidence.run.inputs import Batch, batch_sizes
+from trainsleuth.evidence.run.inputs import ModelInput, batch_sizes
 from trainsleuth.evidence.run.loss_calls import training_losses
 from trainsleuth.evidence.run.token_targets import TokenTargets
 from trainsleuth.evidence.run.wiring import Update
@@ -109,7 +109,7 @@ def ignores_input(process: Process, rule: Rule) -> Findings:
     """Different inputs give different outputs."""
     by_module = defaultdict(list)
     start = min((update.step for update in process.facts(Update)), default=1)
-    for batch in process.facts(Batch):
+    for batch in process.facts(ModelInput):
         is_varied = batch.inputs[0].row_spread > 0.01
         is_warm = batch.step - start >= rule.limit("warm_up")
         if batch.output_spread is not None and is_varied and is_warm:

@@ -11,17 +11,17 @@ from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.loss_inputs import calls_of
 from trainsleuth.checks.run.supervision import has_rival_losses, is_reinforcement
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.inputs import Batch, Loader, NearestInput, SampleChanged, Values
+from trainsleuth.evidence.run.inputs import Loader, ModelInput, NearestInput, SampleChanged, Values
 from trainsleuth.evidence.run.loss_calls import LossCall
 from trainsleuth.evidence.run.losses import Loss, NonFinite
 from trainsleuth.evidence.run.subjects import has_subject
 from trainsleuth.evidence.snapshot.losses import REGRESSION_LOSSES
 
 
-def training_batches(process: Process) -> list[list[Batch]]:
+def training_batches(process: Process) -> list[list[ModelInput]]:
     """By route."""
     routes = defaultdict(list)
-    for batch in process.facts(Batch):
+    for batch in process.facts(ModelInput):
         if batch.with_gradient:
             routes[batch.route].append(batch)
     if not routes:
@@ -108,7 +108,7 @@ def inputs_constant(process: Process, rule: Rule) -> Findings:
         rule.examined(not is_constant)
         # A constant start token or initial state is fed beside inputs that do vary.
         others = (
-            b for b in process.facts(Batch) if b.with_gradient and b.route != batches[0].route
+            b for b in process.facts(ModelInput) if b.with_gradient and b.route != batches[0].route
         )
         if len(full) >= rule.limit("batches") and is_constant and not any(others):
             evidence = rule.say("seen", batches=len(full), **dict(full[0].inputs[0]))
@@ -185,7 +185,7 @@ def dataset_modified(process: Process, rule: Rule) -> Findings:
 def preprocessing_differs(process: Process, rule: Rule) -> Findings:
     """Evaluation inputs have the scale of the training inputs."""
     training, evaluation = defaultdict(list), defaultdict(list)
-    for batch in process.facts(Batch):
+    for batch in process.facts(ModelInput):
         if batch.with_gradient and batch.training:
             training[batch.module].append(batch)
         elif not batch.training and batch.step > 1:

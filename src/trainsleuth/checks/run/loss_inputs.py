@@ -12,7 +12,7 @@ from trainsleuth.evidence.run.model import Load
 from trainsleuth.evidence.run.softmaxes import SoftmaxAxis, SquashedTwice
 from trainsleuth.evidence.run.subjects import has_subject
 from trainsleuth.evidence.run.wiring import Gradients
-from trainsleuth.evidence.snapshot.losses import CLASS_LOSSES, REGRESSION_LOSSES
+from trainsleuth.evidence.snapshot.losses import CLASS_LOSSES, REGRESSION_LOSSES, losses_of
 
 _UNBOUNDED = ("linear", "matmul", "conv1d", "conv2d", "conv3d", "conv_transpose2d")
 _RANGES = {"sigmoid": (0, 1), "softmax": (0, 1), "tanh": (-1, 1), "relu": (0, math.inf)}
@@ -145,6 +145,20 @@ def labels_out_of_range(run: Run, rule: Rule) -> Findings:
             )
             yield rule.finding(call.site, evidence)
             return
+
+
+@check("loss-arguments-swapped")
+@each_stage
+def arguments_swapped(process: Process, rule: Rule) -> Findings:
+    """A cross-entropy is given the model's output first and the labels second."""
+    for loss in process.recognised(losses_of):
+        if "cross_entropy" in loss.function and loss.backward:
+            rule.examined()
+            first, second = loss.prediction, loss.target
+            if second.has_grad and not first.is_learned and first.value.low >= 0:
+                evidence = rule.say("seen", loss=loss.function, step=loss.node.step)
+                yield rule.finding(loss.node.site, evidence, related=[second.site])
+                return
 
 
 @check("labels-all-ignored")

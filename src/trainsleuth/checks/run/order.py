@@ -7,7 +7,7 @@ from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.naming import named
 from trainsleuth.checks.run.parameters import idle_parameters
 from trainsleuth.evidence.run import Process, Run, Site
-from trainsleuth.evidence.run.trails import Trail, bursts, trails_by_optimizer
+from trainsleuth.evidence.run.step_histories import StepHistory, bursts, histories_by_optimizer
 from trainsleuth.evidence.run.wiring import (
     Gradients,
     IdleParameters,
@@ -18,30 +18,32 @@ from trainsleuth.evidence.run.wiring import (
 )
 
 
-def _trails(process: Process, rule: Rule) -> list[list[Trail]]:
+def _histories(process: Process, rule: Rule) -> list[list[StepHistory]]:
     known = process.derived(optimizers)
     enough = [
-        trails
-        for number, trails in process.derived(trails_by_optimizer).items()
-        if len(trails) >= rule.limit("steps") and number in known and known[number].name != "LBFGS"
+        histories
+        for number, histories in process.derived(histories_by_optimizer).items()
+        if len(histories) >= rule.limit("steps")
+        and number in known
+        and known[number].name != "LBFGS"
     ]
     if not enough:
         raise Skip("too few optimizer steps were seen")
     return enough
 
 
-def _is_habit(rule: Rule, faulty: list[Trail], trails: list[Trail]) -> bool:
-    return len(faulty) >= max(rule.limit("steps"), rule.limit("share") * len(trails))
+def _is_habit(rule: Rule, faulty: list[StepHistory], histories: list[StepHistory]) -> bool:
+    return len(faulty) >= max(rule.limit("steps"), rule.limit("share") * len(histories))
 
 
 @check("zero-grad-missing")
 @each_stage
 def zero_grad_missing(process: Process, rule: Rule) -> Findings:
     """No step reuses the gradient of the step before."""
-    for trails in _trails(process, rule):
-        known = [trail for trail in trails if trail.follows_step]
-        stale = [trail for trail in known if trail.stale]
-        rule.examined(any(trail.applied for trail in known))
+    for histories in _histories(process, rule):
+        known = [history for history in histories if history.follows_step]
+        stale = [history for history in known if history.stale]
+        rule.examined(any(history.applied for history in known))
         if _is_habit(rule, stale, known):
             names = named([process.parameters[number] for number in stale[-1].stale])
             evidence = rule.say("seen", count=len(stale), steps=len(known), names=names)
@@ -55,17 +57,17 @@ def zero_grad_missing(process: Process, rule: Rule) -> Findings:
 @each_stage
 def cleared_before_step(process: Process, rule: Rule) -> Findings:
     """Gradients last from the backward pass to the step."""
-    for trails in _trails(process, rule):
-        rule.examined(any(trail.applied for trail in trails))
-        empty = [trail for trail in trails if trail.lost and not any(trail.step.norms)]
+    for histories in _histories(process, rule):
+        rule.examined(any(history.applied for history in histories))
+        empty = [history for history in histories if history.lost and not any(history.step.norms)]
         thinned = [
-            t for t in trails if t.applied and t.lost and t.lost[-1].stack == t.applied[-1].stack
+            t for t in histories if t.applied and t.lost and t.lost[-1].stack == t.applied[-1].stack
         ]
-        counts = {"steps": len(trails), "count": len(empty or thinned)}
-        if _is_habit(rule, empty, trails):
+        counts = {"steps": len(histories), "count": len(empty or thinned)}
+        if _is_habit(rule, empty, histories):
             evidence = rule.say("all", site=empty[0].lost[0].site, **counts)
             yield rule.finding(empty[0].cleared_at, evidence, related=[empty[0].step.site])
-        elif _is_habit(rule, thinned, trails):
+        elif _is_habit(rule, thinned, histories):
             lost, applied = len(thinned[0].lost), len(thinned[0].applied)
             evidence = rule.say("some", lost=lost, total=lost + applied, **counts)
             yield rule.finding(thinned[0].cleared_at, evidence, title=rule.say("some-title"))
@@ -75,13 +77,13 @@ def cleared_before_step(process: Process, rule: Rule) -> Findings:
 @each_stage
 def from_another_loss(process: Process, rule: Rule) -> Findings:
     """A step uses only the gradients of its own loss."""
-    for trails in _trails(process, rule):
-        rule.examined(any(trail.applied for trail in trails))
-        leaky = [trail for trail in trails if trail.foreign]
-        if _is_habit(rule, leaky, trails):
+    for histories in _histories(process, rule):
+        rule.examined(any(history.applied for history in histories))
+        leaky = [history for history in histories if history.foreign]
+        if _is_habit(rule, leaky, histories):
             own, other = leaky[0].applied[-1].site, leaky[0].foreign[0].site
             evidence = rule.say(
-                "seen", count=len(leaky), steps=len(trails), site=leaky[0].step.site, other=other
+                "seen", count=len(leaky), steps=len(histories), site=leaky[0].step.site, other=other
             )
             yield rule.finding(own, evidence, related=[other])
 

@@ -12,9 +12,9 @@ from trainsleuth.checks.run.supervision import has_rival_losses, is_reinforcemen
 from trainsleuth.evidence.run import Process, Run
 from trainsleuth.evidence.run.core import Site
 from trainsleuth.evidence.run.inputs import (
-    Batch,
     Loader,
     MaskAlignment,
+    ModelInput,
     RecalledRows,
     Relabelled,
     SeedRepeated,
@@ -117,7 +117,7 @@ def one_class_batches(process: Process, rule: Rule) -> Findings:
 @each_stage
 def batch_repeated(process: Process, rule: Rule) -> Findings:
     """Training draws new batches."""
-    fed = {batch.module for batch in process.facts(Batch) if batch.with_gradient}
+    fed = {batch.module for batch in process.facts(ModelInput) if batch.with_gradient}
     latest = {fact.module: fact for fact in process.facts(TrainingRows) if fact.module in fed}
     enough = [fact for fact in latest.values() if fact.batches >= rule.limit("batches")]
     if not enough or is_reinforcement(process):

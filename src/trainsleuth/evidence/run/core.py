@@ -177,10 +177,12 @@ class Process:
         self._parsed[kind] = (len(lines), facts)
         if not self.snapshots or kind.found_in.__func__ is Fact.found_in.__func__:  # type: ignore[attr-defined]
             return list(facts)
+        return facts + self.recognised(kind._recognised)
+
+    def recognised(self, recogniser: Callable[[Snapshot], list[T]]) -> list[T]:
+        """What a recogniser finds in each snapshot, from the first to the last."""
         self.kinds_read.add("snapshot")
-        return facts + [
-            f for snapshot in self.snapshots for f in snapshot.derived(kind._recognised)
-        ]
+        return [found for snapshot in self.snapshots for found in snapshot.derived(recogniser)]
 
     def has(self, prefix: str) -> bool:
         """Whether it wrote any fact whose kind begins so."""

@@ -7,7 +7,7 @@ from trainsleuth.evidence.run.core import Failure, Run
 _KINDS_BY_SENSOR = {
     "Adapters": "lm_adapter* lm_frozen_tokens lm_merge lm_saved",
     "Averaging": "self-average",
-    "Batches": "batch",
+    "ModelInputs": "batch",
     "CheckpointFiles": "checkpoint-file",
     "Config": "config imports",
     "Crash": "crash interrupted",
@@ -31,7 +31,7 @@ _KINDS_BY_SENSOR = {
     "Passes": "lm_pass",
     "Preferences": "lm_pass",
     "Pretrained": "first_confusion id_shift input_search layer_search lost_ids",
-    "Reach": "cut frozen-parameters idle-parameters",
+    "GradientPaths": "cut frozen-parameters idle-parameters",
     "Recall": "recalled-rows training-rows",
     "Reinforcement": "rl.*",
     "Relabelling": "relabelled",

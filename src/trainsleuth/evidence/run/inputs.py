@@ -14,7 +14,7 @@ class Values(Summary):
     feature_spreads: list[float] = []
 
 
-class Batch(Stacked):
+class ModelInput(Stacked):
     """The data given to one outermost module call."""
 
     kind = "batch"

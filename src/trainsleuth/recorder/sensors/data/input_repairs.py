@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from ...tensors import is_plain
-from .trial import Batch, Trial, significance
+from .trial import Trial, TrialBatch, significance
 
 _FEWEST_VALUES = 64
 
@@ -35,14 +35,14 @@ def search_inputs(search: Trial, check: Trial) -> dict[str, Any] | None:
     }
 
 
-def _main_input(batch: Batch) -> Any:
+def _main_input(batch: TrialBatch) -> Any:
     given = (value for value in (*batch.args, *batch.kwargs.values()) if is_plain(value))
     first: Any = next(given, None)
     return first if first is not None and first.is_floating_point() and first.dim() > 1 else None
 
 
 def _changed(trial: Trial, change: Callable[[Any], Any]) -> Trial:
-    def changed(batch: Batch) -> Batch:
+    def changed(batch: TrialBatch) -> TrialBatch:
         main = _main_input(batch)
         return batch.mapped(lambda tensor: change(tensor) if tensor is main else tensor)
 

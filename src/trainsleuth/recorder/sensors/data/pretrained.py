@@ -20,7 +20,7 @@ from ..giving_up import give_up
 from .input_repairs import search_inputs
 from .layer_repairs import LayerRepair, layer_repairs
 from .renumbering import find_lost_ids, find_shift, prove_shift
-from .trial import Batch, Probe, Trial, main_output, significance
+from .trial import Probe, Trial, TrialBatch, main_output, significance
 
 _CLASS_LOSSES = {"cross_entropy", "nll_loss"}
 _VALUE_LOSSES = {"mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss"}
@@ -48,9 +48,9 @@ class Pretrained(Sensor):
         self._first_step = 0
         self._head: Any = None
         self._is_whole = False
-        self._waiting: Batch | None = None
+        self._waiting: TrialBatch | None = None
         # These two stay empty in a run that is only watched, where nothing may be kept alive.
-        self._batches: list[Batch] = []
+        self._batches: list[TrialBatch] = []
         self._kept: tuple[Any, dict[str, Any]] | None = None
 
     def before_forward(self, call: Call) -> None:
@@ -64,7 +64,7 @@ class Pretrained(Sensor):
         first = next((v for v in (*call.args, *call.kwargs.values()) if is_plain(v)), None)
         self._waiting = None
         if self._kept and len(self._batches) < _MOST_BATCHES and first is not None and first.dim():
-            self._waiting = Batch(call.args, dict(call.kwargs), len(first)).mapped(torch.clone)
+            self._waiting = TrialBatch(call.args, dict(call.kwargs), len(first)).mapped(torch.clone)
 
     def _adopt(self, model: Any) -> None:
         inventory = self.session.inventory
@@ -241,7 +241,7 @@ def _check_repair(tensors: dict[str, Any], repair: LayerRepair, check: Trial) ->
     }
 
 
-def _enough(batches: list[Batch], most: int) -> list[Batch]:
+def _enough(batches: list[TrialBatch], most: int) -> list[TrialBatch]:
     """The first batches, cut so that they hold about `most` graded items."""
     taken = []
     for batch in batches:

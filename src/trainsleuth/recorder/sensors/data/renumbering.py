@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from .trial import Batch, Trial, significance
+from .trial import Trial, TrialBatch, significance
 
 _SHIFTS = (1, -1, 2, -2, 3, -3, 4, -4)
 _LARGEST_GAIN = 8.0
@@ -89,7 +89,9 @@ def prove_shift(search: Trial, check: Trial) -> dict[str, Any] | None:
     }
 
 
-def _renumbered(batch: Batch, found: dict[str, Any], size: int, *, targets: bool) -> Batch:
+def _renumbered(
+    batch: TrialBatch, found: dict[str, Any], size: int, *, targets: bool
+) -> TrialBatch:
     def move(ids: Any) -> Any:
         inside = (ids >= found["first"]) & (ids <= found["last"])
         return torch.where(inside, (ids + found["shift"]).clamp(0, size - 1), ids)

@@ -19,7 +19,7 @@ _FEWEST_FOR_PROBE = 96
 
 
 @dataclass(eq=False)
-class Batch:
+class TrialBatch:
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
     size: int
@@ -27,7 +27,7 @@ class Batch:
     """What the loss compared the output with."""
     is_classes: bool = True
 
-    def mapped(self, function: Any) -> Batch:
+    def mapped(self, function: Any) -> TrialBatch:
         """With `function` applied to each input that has a row for each sample."""
 
         def apply(value: Any) -> Any:
@@ -35,9 +35,11 @@ class Batch:
             return function(value) if per_sample else value
 
         kwargs = {name: apply(value) for name, value in self.kwargs.items()}
-        return Batch(tuple(map(apply, self.args)), kwargs, self.size, self.target, self.is_classes)
+        return TrialBatch(
+            tuple(map(apply, self.args)), kwargs, self.size, self.target, self.is_classes
+        )
 
-    def first(self, count: int) -> Batch:
+    def first(self, count: int) -> TrialBatch:
         if count >= self.size or self.target.numel() % self.size:
             return self
         short = self.mapped(lambda tensor: tensor[:count])
@@ -59,7 +61,7 @@ def main_output(output: Any) -> Any:
     return next((tensor for tensor in tensors_in(output) if tensor.dim()), None)
 
 
-def paired(output: Any, batch: Batch) -> tuple[Any, Any] | None:
+def paired(output: Any, batch: TrialBatch) -> tuple[Any, Any] | None:
     """An output as rows, and the target of each; None if they cannot be lined up."""
     target = batch.target
     if not batch.is_classes:
@@ -78,10 +80,10 @@ class Trial:
 
     method = "loss"
 
-    def __init__(self, model: Any, batches: list[Batch]) -> None:
+    def __init__(self, model: Any, batches: list[TrialBatch]) -> None:
         self.model, self.batches = model, batches
 
-    def on(self, batches: list[Batch]) -> Trial:
+    def on(self, batches: list[TrialBatch]) -> Trial:
         other = copy.copy(self)
         other.batches = batches
         return other
@@ -120,11 +122,11 @@ class Probe(Trial):
 
     method = "probe"
 
-    def __init__(self, model: Any, batches: list[Batch], head: Any) -> None:
+    def __init__(self, model: Any, batches: list[TrialBatch], head: Any) -> None:
         super().__init__(model, batches)
         self.head = head
 
-    def _features(self, batch: Batch) -> Any:
+    def _features(self, batch: TrialBatch) -> Any:
         if self.head is None:
             features = main_output(self.model(*batch.args, **batch.kwargs))
         else:

@@ -10,7 +10,7 @@ from ...events import Call, Op
 from ...flow import LOSSES, is_model_made
 from ...sensor import Sensor
 from ...tensors import argument, is_plain
-from .batches import data_inputs
+from .model_inputs import data_inputs
 
 _FEWEST_ROWS = 16
 _MOST_ROWS = 256

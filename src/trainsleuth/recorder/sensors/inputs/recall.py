@@ -8,8 +8,8 @@ import torch
 
 from ...events import Call
 from ...sensor import Sensor
-from .batches import data_inputs
 from .hashes import hashed, is_wide
+from .model_inputs import data_inputs
 
 _MOST_ROWS = 200_000
 _MOST_BATCHES = {True: 4_000, False: 500}

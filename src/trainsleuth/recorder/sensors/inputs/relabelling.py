@@ -15,8 +15,8 @@ from ...events import Call, Op
 from ...flow import BINARY_LOSSES, CLASS_LOSSES, is_model_made
 from ...sensor import Sensor
 from ...tensors import argument, is_plain
-from .batches import data_inputs
 from .hashes import hashed, is_wide
+from .model_inputs import data_inputs
 
 _MOST_LABELS = 20_000
 _MOST_INPUTS = 16

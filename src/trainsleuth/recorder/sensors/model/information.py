@@ -15,8 +15,8 @@ from ...flow import CLASS_LOSSES
 from ...sensor import Sensor
 from ...sites import Site
 from ...tensors import argument, is_plain, tensors_in
-from ..inputs.batches import data_inputs
 from ..inputs.loaders import Loaders
+from ..inputs.model_inputs import data_inputs
 from .next_tokens import graded_on_next_token
 
 _MOST_MODELS = 4
@@ -122,18 +122,18 @@ class InformationFlow(Sensor):
             len(t) != size and not t.is_floating_point() and t.dtype != torch.bool for t in inputs
         ):
             return None
-        kept = size // 2
+        row = size // 2
 
         def replace_others(tensor: Any) -> Any:
             if not (isinstance(tensor, torch.Tensor) and tensor.dim() and len(tensor) == size):
                 return tensor
             rows = torch.zeros(size, dtype=torch.long, device=tensor.device)
-            rows[kept] = kept
+            rows[row] = row
             return tensor[rows]
 
         def kept_row(tensor: Any) -> Any:
             is_batch = tensor.dim() and len(tensor) == size and size not in tensor.shape[1:]
-            return tensor[kept] if is_batch else None
+            return tensor[row] if is_batch else None
 
         changed = tree_map(replace_others, kept.arguments)
         shift, inside = self._compare(kept, changed, kept_row)

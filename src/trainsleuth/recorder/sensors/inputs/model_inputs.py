@@ -33,7 +33,7 @@ def data_inputs(session: Any, module: Any, args: Any, kwargs: Any) -> list[tuple
     ][:_MOST_INPUTS]
 
 
-class Batches(Sensor):
+class ModelInputs(Sensor):
     ops = names("linear conv1d conv2d conv3d lstm gru rnn_tanh")
 
     def install(self) -> None:

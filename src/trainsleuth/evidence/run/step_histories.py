@@ -1,4 +1,4 @@
-"""Replays the gradients' sizes through each burst, to learn what every step was made of."""
+"""Works out, from the gradients' norms, which backward passes each optimizer step used."""
 
 import itertools
 from collections import defaultdict
@@ -9,7 +9,7 @@ from trainsleuth.evidence.run.wiring import Gradients, optimizers
 
 
 @dataclass
-class Trail:
+class StepHistory:
     """What led up to one optimizer step."""
 
     step: Gradients
@@ -42,24 +42,24 @@ def bursts(process: Process) -> list[list[Gradients]]:
     return [list(events) for _, events in grouped]
 
 
-def trails_by_optimizer(process: Process) -> dict[int, list[Trail]]:
+def histories_by_optimizer(process: Process) -> dict[int, list[StepHistory]]:
     members = {n: optimizer.trainable for n, optimizer in process.derived(optimizers).items()}
-    trails = defaultdict(list)
+    histories = defaultdict(list)
     for events in process.derived(bursts):
-        for trail in _replay(events, members):
-            trails[trail.step.optimizer or 0].append(trail)
-    return dict(trails)
+        for history in _replay(events, members):
+            histories[history.step.optimizer or 0].append(history)
+    return dict(histories)
 
 
-def _replay(events: list[Gradients], members: dict[int, list[int]]) -> list[Trail]:
+def _replay(events: list[Gradients], members: dict[int, list[int]]) -> list[StepHistory]:
     held: defaultdict[int, _Held] = defaultdict(_Held)
-    trails: list[Trail] = []
+    histories: list[StepHistory] = []
     zeroed_at = None
     for event in events:
         if event.event == "zero":
             zeroed_at = event.site
         # A line search runs more backward passes inside the step.
-        inside_step = bool(trails) and event.step == trails[-1].step.step
+        inside_step = bool(histories) and event.step == histories[-1].step.step
         if event.event in ("zero", "unscale", "scaler-step") or inside_step:
             continue
         norms = dict(zip(event.parameters, event.norms, strict=True))
@@ -67,10 +67,10 @@ def _replay(events: list[Gradients], members: dict[int, list[int]]) -> list[Trai
             _advance(held[number], norms.get(number, 0.0), event, zeroed_at)
         if event.event == "step":
             own = {number: held[number] for number in members.get(event.optimizer or 0, ())}
-            trails.append(_trail(event, own, trails))
+            histories.append(_history(event, own, histories))
             for number, state in own.items():
                 held[number] = _Held(state.norm, used=state.norm != 0)
-    return trails
+    return histories
 
 
 def _advance(state: _Held, norm: float, event: Gradients, zeroed_at: Site | None) -> None:
@@ -83,17 +83,17 @@ def _advance(state: _Held, norm: float, event: Gradients, zeroed_at: Site | None
     state.norm = norm
 
 
-def _trail(step: Gradients, own: dict[int, _Held], earlier: list[Trail]) -> Trail:
+def _history(step: Gradients, own: dict[int, _Held], earlier: list[StepHistory]) -> StepHistory:
     fullest = max(own.values(), key=lambda s: len(s.passes) + len(s.lost), default=_Held())
-    trail = Trail(step, fullest.passes, cleared_at=fullest.cleared_at)
-    trail.follows_step = any(other.step.optimizer == step.optimizer for other in earlier)
-    trail.stale = [number for number, state in own.items() if state.used and state.passes]
+    history = StepHistory(step, fullest.passes, cleared_at=fullest.cleared_at)
+    history.follows_step = any(other.step.optimizer == step.optimizer for other in earlier)
+    history.stale = [number for number, state in own.items() if state.used and state.passes]
     # Steps are numbered over all optimizers, so a pass with an earlier number saw another step.
-    trail.lost = [backward for backward in fullest.lost if backward.step == step.step]
+    history.lost = [backward for backward in fullest.lost if backward.step == step.step]
     if fullest.passes and fullest.passes[-1].step == step.step:
-        trail.foreign = [
+        history.foreign = [
             backward
             for backward in fullest.passes
             if backward.step < step.step and backward.stack != fullest.passes[-1].stack
         ]
-    return trail
+    return history

@@ -8,7 +8,7 @@ from trainsleuth.catalog import Catalog
 from trainsleuth.diagnosis.history import Diagnosis, Trial
 from trainsleuth.report import CheckResult, Finding
 
-Fate = Literal["gone", "still there", "not checked"]
+FindingStatus = Literal["gone", "still there", "not checked"]
 
 _SAME = 1e-3
 """Another spelling of a computation may round differently, by up to this share."""
@@ -22,7 +22,7 @@ _SEEN_IN_EVALUATION = {"constant-predictions", "evaluation-unstable", "loss-fall
 
 
 class Outcome(NamedTuple):
-    fate: Fate
+    status: FindingStatus
     why: str | None = None
 
 

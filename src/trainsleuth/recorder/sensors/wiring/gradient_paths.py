@@ -16,7 +16,7 @@ from ...tensors import is_plain, stacked, thinned
 _MOST_CUTS = 8
 
 
-class Fate(NamedTuple):
+class PathEnd(NamedTuple):
     """How the gradient is lost between an op and the loss, and at which line."""
 
     how: str
@@ -25,10 +25,10 @@ class Fate(NamedTuple):
     in_model: bool = False
 
 
-_USED = Fate("used", None)
+_USED = PathEnd("used", None)
 
 
-class Reach(Sensor):
+class GradientPaths(Sensor):
     def install(self) -> None:
         self._called: dict[int, Call] = {}
 
@@ -93,42 +93,42 @@ class Reach(Sensor):
         if not unreached or not self.session.due(("cuts", backward.site), dense=4):
             return
         inventory, ops = self.session.inventory, self.session.tape.ops
-        cuts: dict[Fate, set[int]] = {}
-        fates: dict[Op, Fate] = {}
+        cuts: dict[PathEnd, set[int]] = {}
+        ends: dict[Op, PathEnd] = {}
         kept = self.session.tape.still_held()
         for op in reversed(ops):  # So that an op's children are settled first.
-            fates[op] = fate = _fate(op, backward, fates, op in kept)
+            ends[op] = end = _path_end(op, backward, ends, op in kept)
             for key in op.parameters:
-                if fate is not _USED and key in unreached:
-                    cuts.setdefault(fate, set()).add(inventory.parameter(unreached[key]).number)
+                if end is not _USED and key in unreached:
+                    cuts.setdefault(end, set()).add(inventory.parameter(unreached[key]).number)
         makes_tensor = any(op.name in ("tensor", "as_tensor") for op in backward.ops)
-        for fate, numbers in list(cuts.items())[:_MOST_CUTS]:
+        for end, numbers in list(cuts.items())[:_MOST_CUTS]:
             self.session.write(
                 "cut",
-                how=fate.how,
-                site=fate.site,
+                how=end.how,
+                site=end.site,
                 parameters=sorted(numbers),
-                feeds_loss=fate.feeds_loss,
-                rebuilt=fate.in_model or (makes_tensor and fate.how != "discarded"),
+                feeds_loss=end.feeds_loss,
+                rebuilt=end.in_model or (makes_tensor and end.how != "discarded"),
             )
 
 
-def _fate(op: Op, backward: Backward, fates: dict[Op, Fate], is_kept: bool) -> Fate:
+def _path_end(op: Op, backward: Backward, ends: dict[Op, PathEnd], is_kept: bool) -> PathEnd:
     if op in backward.ops:
         if op.has_grad:
-            later = [fates[child] for child in op.children if child in backward.ops]
-            return next((fate for fate in later if fate is not _USED), _USED)
+            later = [ends[child] for child in op.children if child in backward.ops]
+            return next((end for end in later if end is not _USED), _USED)
         if op.grad_enabled:
-            return Fate(op.name, op.site, feeds_loss=True)
-        return Fate("no_grad", _no_grad_site(op), feeds_loss=True)
+            return PathEnd(op.name, op.site, feeds_loss=True)
+        return PathEnd("no_grad", _no_grad_site(op), feeds_loss=True)
     if is_escape(op):
-        return Fate(op.name, op.site, in_model=op.call is not None)
-    later = [fates.get(child, _USED) for child in op.children]
+        return PathEnd(op.name, op.site, in_model=op.call is not None)
+    later = [ends.get(child, _USED) for child in op.children]
     if escape := next((f for f in later if f is not _USED and f.how != "discarded"), None):
         return escape._replace(how=op.name, site=op.site) if loses_gradient(op) else escape
     if op.is_output or is_kept or not op.call or _USED in later:
         return _USED
-    return later[0] if later else Fate("discarded", op.site)
+    return later[0] if later else PathEnd("discarded", op.site)
 
 
 def _no_grad_site(op: Op) -> Any:

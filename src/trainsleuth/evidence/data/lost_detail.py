@@ -21,7 +21,7 @@ _COARSE = 1.5
 
 
 @dataclass(frozen=True)
-class Pile:
+class LostDetail:
     part: OddPart
     column: Column
     loss: Loss
@@ -31,7 +31,7 @@ class Pile:
     """From 5% to 95% of the rest."""
 
 
-def find_piles(partition: Partition) -> Iterator[Pile]:
+def find_lost_detail(partition: Partition) -> Iterator[LostDetail]:
     corpus = partition.corpus
     parts = np.flatnonzero([len(rows) >= _FEWEST_ROWS for rows in partition.members])
     rows = [some(partition.members[part], _ROWS_A_PART) for part in parts]
@@ -55,7 +55,9 @@ def find_piles(partition: Partition) -> Iterator[Pile]:
             if len(theirs) and _is_loss(loss, ours, theirs):
                 part = OddPart(partition, np.isin(np.arange(partition.count), parts[odd]))
                 low, high = np.quantile(theirs, [0.05, 0.95])
-                yield Pile(part, column, loss, share[odd].mean(), _commonest(ours), (low, high))
+                yield LostDetail(
+                    part, column, loss, share[odd].mean(), _commonest(ours), (low, high)
+                )
                 break
 
 
