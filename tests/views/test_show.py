@@ -8,6 +8,7 @@ import pytest
 
 from support.live import line_of, trainsleuth, watch_program
 from trainsleuth.errors import TrainsleuthError
+from trainsleuth.evidence.run import Process, Run
 from trainsleuth.views.page import MOST_CHARACTERS
 from trainsleuth.views.rendering import as_json, as_text
 from trainsleuth.views.show import TOPICS, show
@@ -143,6 +144,16 @@ def test_settings_say_where_each_came_from_and_which_nothing_reads(picture_run, 
     assert (found["rate"]["is_default"], found["rate"]["read"]) == (True, True)
     assert (found["decay"]["is_default"], found["decay"]["read"]) == (False, False)
     assert "UNUSED_WARMUP = 100 (train.py:4)" in show(text_run, "settings").unusual[0]
+
+
+@pytest.mark.parametrize("script, is_shown", [("train.py", True), ("bin/torchrun", False)])
+def test_a_launchers_own_settings_are_left_out(picture_run, script, is_shown):
+    [trainer] = picture_run.processes
+    header = trainer.header.model_copy(update={"pid": trainer.header.parent, "script": script})
+    parent = Process(header)
+    parent.add({"kind": "config", "source": "arguments", "values": {"nproc": 2}, "site": None})
+    run = Run([parent, trainer])
+    assert ("nproc" in as_text(show(run, "settings"))) == ("nproc" in run.config) == is_shown
 
 
 def test_a_deep_model_fits_the_page_with_its_dead_layer_first(deep_run):

@@ -11,7 +11,6 @@ from trainsleuth.evidence.code.files import MOST_BYTES, find_files, name_of
 from trainsleuth.evidence.hyperparameters import SUFFIXES, Origin, Stated, as_value, read_stated
 from trainsleuth.evidence.recipe import Pairing, SideBySide, set_side_by_side, show
 from trainsleuth.evidence.run import read_record
-from trainsleuth.evidence.run.core import Config
 from trainsleuth.report import Location, Report, Table
 
 _MOST_VALUES_SHOWN = 3
@@ -55,7 +54,7 @@ def _read_project(case: Case) -> tuple[list[Stated], list[str]]:
 
 
 def _read_record(folder: Path) -> list[Stated]:
-    configs = read_record(folder).facts(Config)
+    configs = read_record(folder).configs
     if not configs:
         raise TrainsleuthError(f"{folder}: no recorded settings in this folder")
     return [

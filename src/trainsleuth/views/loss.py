@@ -126,7 +126,9 @@ def _remark_on_value(page: Page, definition: Definition) -> None:
         is_elementwise = part.kind in ("sum", "product", "compare") and not (
             part.op and part.op.module
         )
-        if is_elementwise and all(1 < n.value.size < part.value.size for n in part.inputs):
+        # Data is often built by broadcasting, so only what holds a model's output is of note.
+        is_spread = all(1 < n.value.size < part.value.size for n in part.inputs)
+        if is_elementwise and is_spread and part.is_learned:
             shapes = " and ".join(shape_of(n.value) for n in part.inputs)
             page.remark(
                 2, f"At {part.site}, {shapes} broadcast to {shape_of(part.value)} in the loss."

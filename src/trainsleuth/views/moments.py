@@ -32,7 +32,7 @@ class Moments:
 
     def __init__(self, run: Run, step: int | None = None) -> None:
         self.run, self.step = run, step
-        self.all = [snapshot for process in run.processes for snapshot in process.snapshots]
+        self.all = [snapshot for process in run.without_launchers for snapshot in process.snapshots]
         self.snapshots = self.all
         if step is not None and self.all:
             trained = [snapshot for snapshot in self.all if snapshot.graph.losses] or self.all

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from trainsleuth.evidence.run.core import Config
 from trainsleuth.evidence.snapshot import Snapshot
 from trainsleuth.evidence.snapshot.describe import described
 from trainsleuth.recorder.schema import Line, Update, Value
@@ -108,7 +107,7 @@ class _Uses:
 
 
 def _parsed(moments: Moments, uses: _Uses) -> Iterator[Setting]:
-    for config in moments.run.facts(Config):
+    for config in moments.run.configs:
         for name, value in config.values.items() if config.source != "script" else ():
             is_own = config.source in ("arguments", "hydra") and "*" not in uses.passed_whole
             read = uses.is_read(name.rpartition(".")[2]) if is_own else None

@@ -240,6 +240,12 @@ def _latest_parameters(process: Process) -> dict[int, Parameter]:
     return {parameter.number: parameter for parameter in process.facts(Parameter)}
 
 
+def _launched(parent: Process, child: Process) -> bool:
+    # A worker of `multiprocessing` starts as `-c`, and runs its parent's script.
+    is_other_script = child.header.script not in (parent.header.script, "-c")
+    return child.header.parent == parent.header.pid and is_other_script
+
+
 @dataclass(eq=False)
 class Run:
     processes: list[Process] = field(default_factory=list)
@@ -291,5 +297,18 @@ class Run:
         return {file for fact in self.facts(Imports) for file in fact.files}
 
     @property
+    def without_launchers(self) -> list[Process]:
+        """A launcher, such as torchrun, trains nothing and starts another script that does."""
+        return [
+            process
+            for process in self.processes
+            if process.trained or not any(_launched(process, other) for other in self.trainers)
+        ]
+
+    @property
+    def configs(self) -> list[Config]:
+        return [config for process in self.without_launchers for config in process.facts(Config)]
+
+    @property
     def config(self) -> dict[str, bool | int | float | str | None]:
-        return {name: value for fact in self.facts(Config) for name, value in fact.values.items()}
+        return {name: value for fact in self.configs for name, value in fact.values.items()}
