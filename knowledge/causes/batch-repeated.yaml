@@ -33,7 +33,7 @@ checks:
       ignored: the loop never uses the batches that `{loader}` gives it
   run:
     severity: warning
-    limits: {batches: 16}
+    limits: {batches: 16, batches_offered: 4}
     messages:
       seen: "{batches} training batches held only {distinct} different rows"
       loader: "the loader offers {samples:,} samples"

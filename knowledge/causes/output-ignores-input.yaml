@@ -35,6 +35,6 @@ checks:
         good, the answer leaks in by another route, such as a mask, a length or the order of the batch.
   run:
     severity: warning
-    limits: {warm_up: 8, spread: 1.0e-6}
+    limits: {warm_up: 8, spread: 1.0e-6, input_spread: 0.01, batches: 3}
     messages:
       seen: "step {step}: {name} gave {rows} different samples the same output, as in the batches before"

@@ -39,6 +39,6 @@ checks:
       seen: "{count} of {tested} tested are in the training data too"
   run:
     severity: warning
-    limits: {whole: 0.97, share: 0.05, rows: 8}
+    limits: {whole: 0.97, share: 0.05, rows: 8, everything: 0.9}
     messages:
       seen: "{share:.0%} of the evaluation rows are exact copies of training rows ({shared} of {rows} in one batch at step {step})"

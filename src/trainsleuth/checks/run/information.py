@@ -110,11 +110,12 @@ def ignores_input(process: Process, rule: Rule) -> Findings:
     by_module = defaultdict(list)
     start = min((update.step for update in process.facts(Update)), default=1)
     for batch in process.facts(ModelInput):
-        is_varied = batch.inputs[0].row_spread > 0.01
+        is_varied = batch.inputs[0].row_spread > rule.limit("input_spread")
         is_warm = batch.step - start >= rule.limit("warm_up")
         if batch.output_spread is not None and is_varied and is_warm:
             by_module[batch.module].append(batch)
-    trained = [b for b in by_module.values() if sum(batch.with_gradient for batch in b) >= 3]
+    needed = rule.limit("batches")
+    trained = [b for b in by_module.values() if sum(batch.with_gradient for batch in b) >= needed]
     if not trained:
         raise Skip("too few batches were seen")
     for batches in trained:

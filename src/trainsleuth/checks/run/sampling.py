@@ -53,7 +53,8 @@ def overlap(process: Process, rule: Rule) -> Findings:
         shared, rows = sum(f.trained_on for f in mixed), sum(f.rows for f in mixed)
         rule.examined(rows and shared <= rule.limit("share") * rows)
         # So is a pass over all the data, which holds every training row.
-        is_everything = any(fact.trained_on >= 0.9 * fact.training_rows for fact in leaky)
+        nearly_all = rule.limit("everything")
+        is_everything = any(fact.trained_on >= nearly_all * fact.training_rows for fact in leaky)
         if (
             shared >= rule.limit("rows")
             and shared > rule.limit("share") * rows
@@ -132,7 +133,7 @@ def batch_repeated(process: Process, rule: Rule) -> Findings:
     seen = rule.say("seen", batches=rows.batches, distinct=rows.distinct)
     rule.examined(len(set(rows.first_batches)) > 2)
     if rows.complete and rows.distinct <= 2 * size and len(set(rows.first_batches)) <= 2:
-        if offered > 4 * size:
+        if offered > rule.limit("batches_offered") * size:
             evidence = rule.say("loader", samples=offered)
             yield rule.finding(loaders[0].site, seen, evidence, related=[rows.site])
         elif seeds:
