@@ -11,7 +11,7 @@ import torch
 import torch.nn.functional as F
 torch.manual_seed(0)
 ROWS, CLASSES = {size}
-model = torch.nn.Linear(6, CLASSES)
+model = torch.nn.Sequential(torch.nn.Linear(6, CLASSES))
 optimizer = torch.optim.SGD(model.parameters(), 0.1)
 x, t, y = torch.randn(ROWS, 6), torch.rand(ROWS, CLASSES), torch.randint(CLASSES, (ROWS,))
 rows, keep, reward = torch.arange(ROWS), torch.arange(ROWS) % 3 > 0, torch.randn(ROWS)
@@ -49,7 +49,7 @@ LARGE = {
 }
 
 
-@pytest.mark.parametrize(("size", "losses"), [((24, 5), SMALL), ((64, 3000), LARGE)])
+@pytest.mark.parametrize(("size", "losses"), [((64, 5), SMALL), ((64, 3000), LARGE)])
 def test_each_spelling_is_known_by_its_gradient(tmp_path, size, losses):
     listed = "\n".join(f"lambda z: {text}," for text in losses)
     result = watch_program(tmp_path, PROGRAM.format(size=size, losses=listed))

@@ -55,7 +55,8 @@ class Snapshot:
         self._looks_inside = False
         self._events_in_layers = 0
         self._written: tuple[Any, Any] = None, None
-        self._hooked: set[int] = set()
+        self._gradient_levels: dict[int, int] = {}
+        """A model's output is first met inside its last layer, where little is kept."""
         self._before_step: list[tuple[Any, int, int | None]] = []
 
     def add(self, event: schema.Event) -> None:
@@ -261,9 +262,10 @@ class Snapshot:
 
     def _follow_gradient(self, tensor: Any, level: int) -> None:
         number = self.arrays.of_tensor(tensor, level)
-        if tensor.grad_fn is not None and number not in self._hooked:
-            self._hooked.add(number)
-            self.session.on_gradient(tensor, functools.partial(self._gradient, number, None, level))
+        if tensor.grad_fn is not None:
+            if number not in self._gradient_levels:
+                self.session.on_gradient(tensor, functools.partial(self._gradient, number, None))
+            self._gradient_levels[number] = max(level, self._gradient_levels.get(number, BRIEF))
 
     def _follow_edges(self, output: Any, operands: list[Any]) -> None:
         """Where several terms of a loss use one tensor, only its edges tell their parts apart."""
@@ -287,10 +289,11 @@ class Snapshot:
         for number in set(edges.values()):  # Both edges of `x * x` lead to one tensor.
             parts = [outgoing[position] for position in edges if edges[position] == number]
             if parts := [part for part in parts if part is not None]:
-                self._gradient(number, event, BRIEF, functools.reduce(torch.add, parts))
+                self._gradient(number, event, functools.reduce(torch.add, parts))
 
-    def _gradient(self, number: int, through: int | None, level: int, gradient: Any) -> None:
+    def _gradient(self, number: int, through: int | None, gradient: Any) -> None:
         if self.is_open and gradient is not None and not self.is_full:
+            level = self._gradient_levels[number] if through is None else BRIEF
             kept = self.arrays.of_gradient(gradient, min(level, USUAL))
             self.add(schema.Gradient(number, kept, through))
 
