@@ -26,8 +26,7 @@ def layers_of(env: Any) -> list[Any]:
     while len(layers) < _DEEPEST:
         held = getattr(layers[-1], "__dict__", {})
         inner = [held.get(name) for name in ("env", "venv", "_env")]
-        if isinstance(held.get("envs"), (list, tuple)):
-            inner += held["envs"][:1]
+        inner += [lanes[0] for lanes in _lists_of_steppers(layers[-1]) if _are_lanes(lanes, held)]
         found = next((part for part in inner if hasattr(part, "step")), None)
         if found is None:
             break
@@ -35,14 +34,26 @@ def layers_of(env: Any) -> list[Any]:
     return layers
 
 
-def shared_lanes(layers: list[Any], made: Mapping[int, Site | None]) -> dict[str, Any] | None:
-    """A vector whose lanes hold fewer environments than there are lanes."""
+def _lists_of_steppers(layer: Any) -> list[Any]:
+    lists = (v for v in getattr(layer, "__dict__", {}).values() if isinstance(v, (list, tuple)))
+    return [items for items in lists if items and all(hasattr(item, "step") for item in items)]
+
+
+def _are_lanes(items: Any, attributes: dict[str, Any]) -> bool:
+    """A simulator's cars or robots step too, but have no space and are not counted as lanes."""
+    is_counted = attributes.get("num_envs") == len(items)
+    return is_counted or hasattr(items[0], "action_space") or items is attributes.get("envs")
+
+
+def shared_lanes(
+    layers: list[Any], count: int, made: Mapping[int, Site | None]
+) -> dict[str, Any] | None:
+    """A vector of `count` lanes that holds fewer environments than that."""
     for layer in layers:
-        lanes = getattr(layer, "__dict__", {}).get("envs")
-        if isinstance(lanes, (list, tuple)) and all(hasattr(lane, "step") for lane in lanes):
+        for lanes in _lists_of_steppers(layer):
             objects = len({id(layers_of(lane)[-1]) for lane in lanes})
-            if objects < len(lanes) and getattr(layer, "num_envs", None) == len(lanes):
-                return {"lanes": len(lanes), "objects": objects, "site": made.get(id(layer))}
+            if objects < len(lanes) == count and hasattr(lanes[0], "reset"):
+                return {"lanes": count, "objects": objects, "site": made.get(id(layer))}
     return None
 
 

@@ -193,7 +193,7 @@ class Monitor:
                     for kind, arguments in zip(stream.layers, settings)
                 ],
                 "made": made,
-                "shared": shared_lanes(layers_of(env), self.made),
+                "shared": shared_lanes(layers_of(env), int(lanes or 1), self.made),
                 "reports_ends": outcome.reports_ends,
                 "caller": callers[0] if callers else None,
                 "places": places_in(stream.layers[-1], self.sites),

@@ -64,6 +64,7 @@ class SamplingLoops(Sensor):
         rounds, ids, logits = self._rollouts.rounds, seen.ids, seen.logits
         rounds.count_call()
         if self._draws and logits is not None and self._is_next(ids, seen.call.route):
+            self._learn_specials(self._draws, seen)
             self._accept(self._draws, ids[:, -1])
             self._draws.fact["step_site"] = seen.call.site
             self._predict(self._draws, _last_column(logits), logits)
@@ -155,6 +156,16 @@ class SamplingLoops(Sensor):
             return route == self._route and torch.equal(ids[:, :-1], so_far[:, -before:])
         is_drawn = self._drawn is None or bool((ids[:, 0] == self._drawn).any())
         return is_drawn or not (ids == self._sequence[:, :1]).all()
+
+    def _learn_specials(self, draws: Draws, seen: TokenCall) -> None:
+        if draws.eos or not draws.tokens or self._drawn is None:
+            return
+        lexicon = self.session.sensor(Lexicon)
+        evident = lexicon.evident(seen.embedding)
+        evident.learn_from_draw(draws.tokens[-1], self._drawn, seen.ids[:, -1])
+        if "eos" in evident.found:
+            draws.fact["specials"] = specials = lexicon.specials(seen.model, seen.embedding)
+            draws.eos = specials.eos
 
     def _accept(self, draws: Draws, tokens: Any) -> None:
         """What is fed back is what counts: a finished row gets padding in place of its draw."""

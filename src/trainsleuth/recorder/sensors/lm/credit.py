@@ -11,23 +11,24 @@ from typing import Any
 import torch
 
 from ...events import Op
+from ...forms import live_form
+from ...operations import CONVERSIONS, RESHAPES, function_of, spellings
 from ...sensor import Sensor
 from ...sites import Site
 from ...tensors import argument, is_plain
 from .rollouts import Rollouts
 
-_RESHAPES = frozenset(
-    {"view", "reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "contiguous", "view_as"}
-    | {"float", "double", "to", "detach", "clone", "cpu", "reshape_as"}
-)
-_AVERAGES = frozenset({"mean", "nanmean", "sum", "nansum", "median", "div", "truediv"})
-_SQUARES = frozenset({"pow", "square", "abs"})
+_RESHAPES = RESHAPES | CONVERSIONS | {"detach", "data"}
+_AVERAGES = spellings("mean", "sum", "median", "div")
+_SQUARES = spellings("pow", "square", "abs")
+_SUMS, _PRODUCTS = spellings("add", "sub", "rsub"), spellings("mul")
+_WRITES = spellings("setitem", "scatter", "scatter_add", "index_put")
 _NEAR = 12  # Operations between the scores and their baseline.
 _MOST_VALUES = 262_144
 
 
 class Credit(Sensor):
-    ops = ("sub", "add", "setitem", "scatter", "scatter_add", "index_put", "clamp", "clip")
+    ops = _SUMS | _WRITES | spellings("clamp")
 
     def install(self) -> None:
         self._baselines: list[tuple[Op, dict[str, Any]]] = []
@@ -39,17 +40,20 @@ class Credit(Sensor):
         rollouts = self.session.sensor(Rollouts)
         if op.call or not rollouts.rounds.is_open or not args or not _is_small_float(args[0]):
             return
-        if op.name in ("clamp", "clip"):
+        if function_of(op.name) == "clamp":
             self._clipped(op, args, kwargs)
         elif op.has_grad or len(args) < 2:
             return
-        elif op.name == "sub":
-            self._subtracted(op, args, result, {rollouts.rows[-1], sum(rollouts.rows)})
-        elif op.name == "add":
-            self._added = (op, _as_values(args[1]))
-            self._added_one_hot(op, args, result)
-        else:
+        elif op.name in _WRITES:
             self._written(op, args, args[0] if op.name == "setitem" else result)
+        else:
+            weights = live_form(op.name, args, kwargs)[0].weights
+            if len(weights) == len(op.inputs) == 2:
+                weights = weights[::-1] if op.name == "rsub" else weights
+                self._subtracted(op, args, weights, result, {rollouts.rows[-1], sum(rollouts.rows)})
+            if function_of(op.name) == "add" and min(weights, default=0) > 0:
+                self._added = (op, _as_values(args[1]))
+                self._added_one_hot(op, args, result)
 
     def end_of_trace(self) -> None:
         session = self.session
@@ -66,24 +70,29 @@ class Credit(Sensor):
             session.write("lm_ratio", **fact)
         self.install()
 
-    def _subtracted(self, op: Op, args: Any, result: Any, row_counts: set[int]) -> None:
-        if result.numel() not in row_counts or result.numel() < 2 or len(op.inputs) != 2:
+    def _subtracted(
+        self, op: Op, args: Any, weights: list[float], result: Any, row_counts: set[int]
+    ) -> None:
+        """`scores - baseline`, or the reverse, where the baseline is some average of them."""
+        if result.numel() not in row_counts or result.numel() < 2:
             return
-        for side in (0, 1):
-            scores, baseline = (_unwrap(made) for made in op.inputs[:: 1 - 2 * side])
+        terms = [_without_negation(made) for made in op.inputs]
+        signs = [weight * sign for weight, (_, sign) in zip(weights, terms)]
+        for side in (0, 1) if sorted(signs) == [-1, 1] else ():
+            scores, baseline = terms[side][0], terms[1 - side][0]
             if not scores or not baseline or args[side].numel() != result.numel():
                 continue
             near = [made for _, made in zip(range(_NEAR), baseline.ancestors())]
             if scores in near[1:] and any(made.name in _AVERAGES for made in near):
                 is_in_place = args[side] is result
-                before = result + args[1] if is_in_place else args[side]
+                before = result - weights[1] * args[1] if is_in_place else args[side]
                 fact = {
                     "step": self.session.step,
                     "site": op.site,
                     "baseline_site": baseline.site,
                     "scores_site": scores.site,
-                    "scores": before.flatten().float().clone(),
-                    "advantages": result.flatten().float() * (1 - 2 * side),
+                    "scores": before.flatten().float() * terms[side][1],
+                    "advantages": result.flatten().float() * signs[side],
                     "generations": len(self.session.sensor(Rollouts).rows),
                 }
                 self._baselines.append((op, fact))
@@ -114,7 +123,7 @@ class Credit(Sensor):
         """The same, written as `penalties + is_last * scores`."""
         rows = sum(self.session.sensor(Rollouts).rows)
         for term, made in zip(args[:2], op.inputs):
-            if made and made.name in ("mul", "where") and made.site and _is_small_float(term):
+            if made and made.name in _PRODUCTS | {"where"} and made.site and _is_small_float(term):
                 is_table = term.dim() == 2 and term.shape == result.shape and term.shape[1] > 1
                 filled = (term != 0).sum(1) if is_table and len(term) == rows else None
                 if filled is not None and filled.max() == 1 and (rows, 1) in made.input_shapes:
@@ -140,7 +149,7 @@ class Credit(Sensor):
     def _clipped(self, op: Op, args: Any, kwargs: dict[str, Any]) -> None:
         low, high = argument(args, kwargs, 1, "min"), argument(args, kwargs, 2, "max")
         made = _unwrap(op.inputs[0]) if op.inputs else None
-        if not (op.has_grad and made and made.name in ("exp", "div", "truediv")):
+        if not (op.has_grad and made and function_of(made.name) in ("exp", "div")):
             return
         if not (isinstance(low, float) and isinstance(high, (int, float)) and 0 < low < 1 < high):
             return
@@ -175,7 +184,16 @@ def _is_reshape(op: Op) -> bool:
 
 
 def _is_square(op: Op) -> bool:
-    return op.name in _SQUARES or (op.name == "mul" and len(set(op.inputs)) == 1 < len(op.inputs))
+    return op.name in _SQUARES or (
+        op.name in _PRODUCTS and len(set(op.inputs)) == 1 < len(op.inputs)
+    )
+
+
+def _without_negation(op: Op | None) -> tuple[Op | None, int]:
+    op, sign = _unwrap(op), 1
+    while op and function_of(op.name) == "neg" and op.inputs[0]:
+        op, sign = _unwrap(op.inputs[0]), -sign
+    return op, sign
 
 
 def _unwrap(op: Op | None) -> Op | None:

@@ -12,10 +12,10 @@ import torch
 
 from ...sensor import Sensor
 from ...sites import Site, variables
+from .evident_specials import EvidentSpecials, evident_pad
 
 _CONSTANT = re.compile(r"_?(pad|bos|sos|eos)(_?(token|tok))?(_?(id|idx|index))?", re.I)
 _MOST_NAMES = 3_000
-_SHORTEST_PAD_RUN = 3
 
 
 class Specials(NamedTuple):
@@ -45,11 +45,16 @@ class Lexicon(Sensor):
     def install(self) -> None:
         self._tokenizers: list[Any] = []
         self._pad_site: Site | None = None
+        self._evident: dict[int, EvidentSpecials] = {}
         self._named: set[int] = set()
         self.session.when_imported("transformers.tokenization_utils_base", self._patch_tokenizers)
 
-    def specials(self, model: Any, embedding: Any = None) -> Specials:
-        """From the tokenizer, else the model's config, else constants such as `EOS_ID`."""
+    def evident(self, embedding: Any) -> EvidentSpecials:
+        """A copied or reloaded model has the same vocabulary."""
+        return self._evident.setdefault(embedding.num_embeddings, EvidentSpecials())
+
+    def specials(self, model: Any, embedding: Any) -> Specials:
+        """As the tokenizer, the config or a constant such as `EOS_ID` declares, else as evident."""
         config, tokenizer = getattr(model, "config", None), self._tokenizer()
         found: dict[str, tuple[int, ...]] = {}
         for role in ("pad", "bos", "eos"):
@@ -60,6 +65,12 @@ class Lexicon(Sensor):
         if tokenizer is None:
             for role, token in self._constants(model):
                 found[role] = found[role] or (token,)
+            evident = self.evident(embedding).found
+            declared = {token for tokens in found.values() for token in tokens}
+            # Where EOS doubles as padding, the token before the padding only looks like EOS.
+            if evident.get("pad") not in declared - set(found["pad"]):
+                for role, token in evident.items():
+                    found[role] = found[role] or (token,)
         pad, bos = (next(iter(found[role]), None) for role in ("pad", "bos"))
         return Specials(pad, bos, found["eos"])
 
@@ -128,7 +139,7 @@ class Lexicon(Sensor):
 
 def padding_of(ids: Any, specials: Specials) -> Any:
     """True on padding. A pad that doubles as EOS or BOS is real where it touches the text."""
-    pad = _evident_pad(ids) if specials.pad is None else specials.pad
+    pad = evident_pad(ids) if specials.pad is None else specials.pad
     if pad is None:
         return torch.zeros_like(ids, dtype=torch.bool)
     is_pad = ids == pad
@@ -141,15 +152,3 @@ def padding_of(ids: Any, specials: Specials) -> Any:
     if pad in specials.eos:
         trailing &= trailing.roll(1, 1)
     return leading | trailing
-
-
-def _evident_pad(ids: Any) -> int | None:
-    """A token that only ever forms runs, of different lengths, at one end of the rows."""
-    for rows in (ids.flip(1), ids):
-        candidate = rows[:, 0].mode().values
-        is_candidate = rows == candidate
-        runs = is_candidate.cumprod(1).sum(1)
-        only_in_runs = runs.sum() == is_candidate.sum()
-        if only_in_runs and runs.max() >= _SHORTEST_PAD_RUN and len(runs.unique()) > 2:
-            return int(candidate)
-    return None

@@ -9,6 +9,8 @@ from typing import Any
 import torch
 
 from ...events import Call, Op
+from ...forms import repeat_on
+from ...operations import SLICES, function_of, spellings
 from ...sensor import Sensor
 from ...tensors import argument, is_plain, tensors_in
 from .calls import input_ids, is_counting
@@ -16,6 +18,7 @@ from .lexicon import Lexicon, padding_of
 from .rollouts import Rollouts
 
 _SHORTEST_SEQUENCE = 4
+_READINGS = SLICES | {"gather", "index_select", "take_along_dim"}
 _HIDDEN = -1e3  # An additive mask below this hides its key.
 
 
@@ -34,7 +37,9 @@ class _Batch:
 
 
 class Padding(Sensor):
-    ops = ("softmax", "scaled_dot_product_attention", "multi_head_attention_forward", "getitem")
+    ops = _READINGS | spellings(
+        "softmax", "scaled_dot_product_attention", "multi_head_attention_forward"
+    )
 
     def install(self) -> None:
         self._batch: _Batch | None = None
@@ -65,11 +70,11 @@ class Padding(Sensor):
 
     def on_op(self, op: Op, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any) -> None:
         batch = self._batch
-        if batch and op.name == "getitem":
-            _note_reading(batch, op, args[0], args[1], result)
-        if batch is None or op.name == "getitem" or "attention_site" in batch.fact:
+        if batch and op.name in _READINGS and args:
+            _note_reading(batch, op, args, kwargs, result)
+        if batch is None or op.name in _READINGS or "attention_site" in batch.fact:
             return
-        visible = _visible_keys(op.name, args, kwargs, result, batch)
+        visible = _visible_keys(function_of(op.name), args, kwargs, result, batch)
         if visible is not None:
             padding = batch.padding
             batch.fact.update(
@@ -92,7 +97,10 @@ class Padding(Sensor):
             return
         if not session.due(("lm_padding", root.route), dense=6):
             return
-        specials = session.sensor(Lexicon).specials(root.module, call.module)
+        lexicon = session.sensor(Lexicon)
+        if root.grad_enabled:
+            lexicon.evident(call.module).learn_from_batch(ids)
+        specials = lexicon.specials(root.module, call.module)
         padding = _at_the_edges(padding_of(ids, specials))
         real = ~padding
         if not real.any(1).all():
@@ -161,22 +169,25 @@ def _weigh(fact: dict[str, Any], padding: Any, gradient: Any) -> None:
         ].sum()
 
 
-def _note_reading(batch: _Batch, op: Op, states: Any, index: Any, result: Any) -> None:
-    """Indexing that takes one column from each row of the states, as in `hidden[:, -1]`."""
+def _note_reading(batch: _Batch, op: Op, args: Any, kwargs: dict[str, Any], result: Any) -> None:
+    """An operation that takes one column from each row of the states, as `hidden[:, -1]` does."""
+    states = args[0]
     padding = batch.padding.to(states.device)
-    rows, padded, real = len(padding), padding.any(1), (~padding).sum(1)
+    (rows, width), padded = padding.shape, padding.any(1)
     if not (states.is_floating_point() and states.shape[:2] == padding.shape and padded.any()):
         return
-    if not isinstance(index, tuple) or len(index) < 2 or result.shape != (rows, *states.shape[2:]):
+    if result.shape[:1] != (rows,) or not 0 < result.numel() == states.numel() // width:
         return
-    if any(part is None or part is Ellipsis for part in index[:2]):
+    numbers = torch.arange(width, device=states.device).view(1, width, *[1] * (states.dim() - 2))
+    taken = repeat_on(numbers.expand(states.shape), op.name, args[1:], kwargs)
+    if taken is None:
         return
-    columns = torch.arange(padding.shape[1], device=states.device).expand_as(padding)[index[:2]]
-    if columns.shape == (rows,):
+    taken = taken.reshape(rows, -1)
+    if (taken == taken[:, :1]).all():
         batch.fact.update(
             read_site=op.site,
-            read_pads=padding[index[:2]][padded].float().mean(),
-            read_by_count=(padding[:, 0] & (columns == real - 1)).sum(),
+            read_pads=padding.gather(1, taken[:, :1])[padded].float().mean(),
+            read_by_count=(padding[:, 0] & (taken[:, 0] == (~padding).sum(1) - 1)).sum(),
         )
 
 

@@ -1,4 +1,7 @@
-"""Finds the lines where the calling code made its choices."""
+"""Finds the lines where the calling code made its choices, by their usual names.
+
+These lines only place a finding. Whether there is one is always decided by measurement.
+"""
 
 from __future__ import annotations
 

@@ -11,6 +11,7 @@ import numpy as np
 from ...environments.history import History
 from ...sites import Site
 from . import entropy, policy, values
+from .algebra import is_log_softmax, is_reduction
 from .flow import Node
 from .states import Keys, States
 from .truth import look_up
@@ -28,7 +29,7 @@ class Lesson:
     def __init__(self, loss: Node, history: History, critics: set[int], on_gradient: Any) -> None:
         """`critics` holds the last weights of the networks that were seen to value an action."""
         self._on_gradient = on_gradient
-        self.history, self._states = history, States(history)
+        self.history, self.states = history, States(history)
         self.nodes = [node for node in loss.ancestors(lambda n: n.has_grad) if node.has_grad]
         self.terms = sorted(policy.policy_terms(self.nodes), key=lambda term: term.node.number)
         inside_ratio = {n for t in self.terms if t.ratio for n in _formula(t.node)}
@@ -95,7 +96,7 @@ class Lesson:
         for regression in self.regressions[:1]:
             value = regression.next_value
             if value and (found := entropy.in_soft_value(value)):
-                sign, site = found[0] * regression.sign, found[1].site
+                sign, site = found[0] * entropy.sign(regression.future_weight), found[1].site
                 yield {"term": "soft-value", "gradient": sign, "site": site, "loss_site": site}
 
     def squashings(self) -> Iterator[dict[str, Any]]:
@@ -109,7 +110,7 @@ class Lesson:
         for node, sign in entropy.entropies(self.nodes):
             yield "entropy", node, sign
         trained = {id(r.prediction.head) for r in self.regressions if r.bootstraps}
-        soft_maxima = [node for node in self.nodes if node.name == "logsumexp"]
+        soft_maxima = [node for node in self.nodes if node.function == "logsumexp"]
         for node in soft_maxima:
             if {id(w) for w in node.weights()[:2]} & trained and not _normalises_logits(node):
                 yield "conservative", node, 1
@@ -143,7 +144,7 @@ class Lesson:
         pieces = []
         targets = set()
         for regression in self.regressions:
-            keys = self._states.of(regression.prediction)
+            keys = self.states.of(regression.prediction)
             if keys and regression.prediction.size % len(keys):
                 keys = None
             found = values.columns(regression, len(keys) if keys else None)
@@ -151,15 +152,15 @@ class Lesson:
                 continue
             targets.add(regression.target.base)
             rows = len(found["target"])
-            following = regression.future and self._states.of(regression.future)
+            following = regression.future and self.states.of(regression.future)
             head, action = regression.prediction.head, regression.action
-            if action and (action.learned or self._states.of(action)):
+            if action and (action.learned or self.states.of(action)):
                 found.pop("action", None)
             fields = {
                 "site": regression.node.site,
                 "target_site": regression.target.base.site,
                 "prediction_site": regression.prediction.base.site,
-                "takes_best": regression.prediction.base.name in values.BEST,
+                "takes_best": is_reduction(regression.prediction.base, "max"),
                 "reuses_input": keys is not None and following is keys,
                 "next_site": regression.next_value.site if regression.next_value else None,
                 "range": values.output_range(regression.prediction),
@@ -178,7 +179,7 @@ class Lesson:
             gradient = self._gradients.get(term.node)
             if gradient is None or term.is_pathwise:
                 continue
-            keys, shape = self._states.of(term.node), term.node.shape
+            keys, shape = self.states.of(term.node), term.node.shape
             if keys and len(gradient) not in (len(keys), len(keys) * (shape or (1,))[-1]):
                 keys = None
             rows = len(keys) if keys else len(gradient)
@@ -230,13 +231,15 @@ def _chained(parts: Any) -> Keys | None:
 
 def _normalises_logits(node: Node) -> bool:
     below = node.descendants(lambda child: child.weight is None and child.size > 1)
-    return any(child.name in ("log_prob", "entropy") for child in below)
+    return any(
+        child.function in ("log_prob", "entropy") or is_log_softmax(child) for child in below
+    )
 
 
 def _joined_at(node: Node) -> Site | None:
     """The line on which a term joins the others of its loss, or else is reduced to a number."""
     below = list(node.descendants(lambda child: child.weight is None))[1:]
-    sums = (n for n in below if n.name in ("add", "sub") and sum(p.has_grad for p in n.inputs) == 2)
+    sums = (n for n in below if n.kind == "sum" and sum(p.has_grad for p in n.inputs) == 2)
     return next(sums, next((n for n in below if n.size == 1), node)).site
 
 
@@ -253,9 +256,13 @@ def _reaches(node: Node, weight: Any) -> bool:
 def _noise_in(node: Node) -> str | None:
     """A layer that gives one observation different outputs in acting and in training."""
     for parent in node.ancestors(lambda parent: parent.has_grad):
-        if parent.name in _NOISE and parent.scalar and True in parent.arguments[1:2]:
+        if (
+            parent.function in _NOISE
+            and any(parent.arguments[:1])
+            and True in parent.arguments[1:2]
+        ):
             return "dropout"
-        if parent.name == "batch_norm" and any(flag is True for flag in parent.arguments):
+        if parent.function == "batch_norm" and any(flag is True for flag in parent.arguments):
             return "batch normalisation"
     return None
 

@@ -16,9 +16,9 @@ class _Call:
     def __init__(self, first: Node) -> None:
         self.results, self.site = [first], first.site
         self.weight = first.weight
-        self.state = [node for node in first.inputs[1:] if node.name != "parameter"]
+        self.state = [node for node in first.inputs[1:] if node.kind != "parameter"]
         batch_first = any(flag is True for flag in first.arguments[-1:]) and len(first.shape) == 3
-        self.steps = 1 if first.name in _CELLS else first.shape[batch_first]
+        self.steps = 1 if first.function in _CELLS else first.shape[batch_first]
         self.rows = first.size // (self.steps * first.shape[-1])
 
 
@@ -27,10 +27,10 @@ def burn_ins(nodes: list[Node], loss: Node, forced: set[Node]) -> Iterator[dict[
     layers: defaultdict[tuple[int, int], list[_Call]] = defaultdict(list)
     call = None
     for node in nodes:
-        if node.name in RECURRENT and node.part == 0:
+        if node.function in RECURRENT and node.part == 0:
             call = _Call(node)
             layers[id(call.weight), call.rows].append(call)
-        elif node.name in RECURRENT and call:
+        elif node.function in RECURRENT and call:
             call.results.append(node)
     if not layers:
         return
@@ -61,7 +61,7 @@ def burn_ins(nodes: list[Node], loss: Node, forced: set[Node]) -> Iterator[dict[
 def _reached_without_state(loss: Node) -> set[Node]:
     seen, queue = {loss}, [loss]
     for node in queue:
-        for parent in node.inputs[:1] if node.name in RECURRENT else node.inputs:
+        for parent in node.inputs[:1] if node.function in RECURRENT else node.inputs:
             if parent not in seen:
                 seen.add(parent)
                 queue.append(parent)

@@ -15,7 +15,7 @@ from ...environments.taps import Taps
 from ...sensor import Sensor
 from ...session import Session
 from ...sites import Site
-from ...tensors import tensors_in
+from ...tensors import is_plain, tensors_in
 from .acting import Acting
 from .specimens import Specimens
 from .updates import Updates
@@ -56,6 +56,7 @@ class Reinforcement(Sensor):
         self._watching = True
         self._is_settled = False
         """Nothing has been trained since the last step, so what is wanted is as it was."""
+        self._noisy_kinds: dict[type, bool] = {}
         self._calls = self._next_window = 0
         self._window_left = _FIRST_STEPS
 
@@ -219,10 +220,18 @@ class Reinforcement(Sensor):
         if self.updates.is_tracing and not module.training and isinstance(module, _FUSED):
             self.updates.stop()
         output = self._original(module, *args, **kwargs)
-        if self._watching and (isinstance(module, _RECURRENT) or "Noisy" in type(module).__name__):
+        if self._watching and (isinstance(module, _RECURRENT) or self._is_noisy(module)):
             site = self.session.sites.here()
             self.session.notify([self.acting.layer_ran], module, args, kwargs, output, site)
         return output
+
+    def _is_noisy(self, module: Any) -> bool:
+        """A noisy layer holds a second matrix in the shape of its weight, for the deviation."""
+        if type(module) not in self._noisy_kinds:
+            held = (*module._parameters.values(), *module._buffers.values())
+            shapes = [t.shape for t in held if is_plain(t) and t.dim() == 2]
+            self._noisy_kinds[type(module)] = len(set(shapes)) < len(shapes)
+        return self._noisy_kinds[type(module)]
 
     def _network_called(self, module: Any, inputs: Any, grad_enabled: bool) -> None:
         updates = self.updates
@@ -239,6 +248,8 @@ class Reinforcement(Sensor):
             if (grad_enabled and may_learn) or not is_acting:
                 if updates.is_rl or _size(module) <= _LARGEST_UNKNOWN_MODEL:
                     updates.start()
+        if updates.targets.is_searching and not updates.schedule.is_on_policy:
+            updates.targets.networks.note_call(module)
 
 
 def _rows(tensor: Any) -> int:

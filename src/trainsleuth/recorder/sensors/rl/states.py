@@ -9,22 +9,17 @@ import torch
 
 from ...environments.history import History
 from ...environments.protocol import fingerprints
+from ...forms import repeat_on
+from ...operations import JOINS
 from .flow import Node
 
 Keys = list[Optional[int]]
 """The fingerprint of each row's observation; None for a row that no environment returned."""
 
 _MOST_ROWS, _MOST_VALUES = 8192, 1 << 23
-_JOINS = frozenset({"stack", "cat", "concat", "hstack", "vstack"})
-_SELECTIONS = frozenset(
-    {"getitem", "unbind", "split", "chunk", "narrow", "select"}
-    | {"transpose", "swapaxes", "swapdims", "movedim", "permute", "t", "flip", "roll"}
-)
 # After these, there is no telling where a row is.
-_REORDERS = frozenset(
-    {"T", "mT", "sort", "index_select", "take", "masked_select", "einsum", "setitem"}
-    | {"repeat", "tile", "unfold", "pad"}
-)
+_LOSE_ROWS = frozenset({"sort", "take", "masked_select", "einsum", "setitem"})
+_KEEP_ROWS = frozenset({"gather", "take_along_dim"})
 
 
 def recognise(tensor: Any, history: History, *, acting: bool = False) -> Keys | None:
@@ -72,41 +67,50 @@ class States:
     def _find(self, node: Node) -> Keys | None:
         if not node.learned and (keys := recognise(node.tensor, self._history)):
             return keys
-        if node.name in _SELECTIONS and not _moves_channels(node):
+        if _moves_rows(node):
             keys = self.of(node.inputs[0])
             return _selected(keys, node) if keys and len(keys) > 1 else keys
-        inputs = [parent for parent in node.inputs if parent.name != "parameter"]
-        if node.name in _JOINS and (axis := _axis_of_rows(node)) is not None:
+        inputs = [parent for parent in node.inputs if parent.kind != "parameter"]
+        if node.function in JOINS and (axis := _axis_of_rows(node)) is not None:
             parts = [keys for keys in map(self.of, inputs) if keys]
             if axis == 0 or any(part != parts[0] for part in parts):
                 return _joined(parts, node.shape[0] if axis else 1, len(inputs))
-        if node.name in ("cat", "concat"):
+        if node.function == "cat":
             inputs.sort(key=lambda parent: parent.learned)
         elif node.weight is not None:
             inputs = inputs[:1]
         elif node.learned and any(parent.learned for parent in inputs):
             inputs = [parent for parent in inputs if parent.learned]
-        elif node.name != "log_prob":
+        elif node.function == "masked_fill":
+            inputs = inputs[-1:]
+        elif node.function != "log_prob":
             inputs = inputs[:1]
         keys = next(filter(None, map(self.of, inputs[:3])), None)
-        if keys and len(keys) > 1 and (node.name in _REORDERS or node.size % len(keys)):
+        if keys and len(keys) > 1 and (node.function in _LOSE_ROWS or node.size % len(keys)):
             return None
         return keys
 
 
-def _moves_channels(node: Node) -> bool:
-    return (
-        node.name == "permute" and len(node.shape) == 4 and node.shape[0] == node.inputs[0].shape[0]
-    )
+def _moves_rows(node: Node) -> bool:
+    if not (node.selection and node.inputs) or node.function in JOINS | _KEEP_ROWS | _LOSE_ROWS:
+        return False
+    is_picture = len(node.shape) == 4 and node.shape[0] == node.inputs[0].shape[0]
+    return not (node.function == "permute" and is_picture)
 
 
 def _axis_of_rows(node: Node) -> int | None:
     """Along which a join lines up rows: 0, or 1 for the steps of sequences. None for features."""
     if len(node.shape) == 1:
-        return None if node.name in ("cat", "concat") and not node.learned else 0
-    axis = 1 if node.name == "hstack" else next((a for a in node.arguments if type(a) is int), 0)
+        return None if node.function == "cat" and not node.learned else 0
+    axis = (
+        1
+        if node.function in ("hstack", "column_stack")
+        else next((a for a in node.arguments if type(a) is int), 0)
+    )
     return (
-        axis if axis == 0 or (axis == 1 and (node.name == "stack" or len(node.shape) > 2)) else None
+        axis
+        if axis == 0 or (axis == 1 and (node.function == "stack" or len(node.shape) > 2))
+        else None
     )
 
 
@@ -127,25 +131,14 @@ def _selected(keys: Keys, node: Node) -> Keys | None:
     shape = node.inputs[0].shape
     leading = (shape[:end] for end in range(len(shape) + 1))
     rows = next((part for part in leading if math.prod(part) == len(keys)), None)
-    given = node.arguments or (node.inputs[-1].tensor,) * (node.name == "getitem")
-    if rows is None or not 0 < node.size <= _MOST_VALUES:
+    if rows is None or not node.selection or not 0 < node.size <= _MOST_VALUES:
         return None
     numbers = torch.arange(len(keys)).reshape(rows + (1,) * (len(shape) - len(rows))).expand(shape)
-    try:
-        method = getattr(numbers, "__getitem__" if node.name == "getitem" else node.name)
-        moved = method(*map(_on_host, given))
-    except (TypeError, IndexError, RuntimeError):  # Its keywords were given in another order.
-        return None
+    moved = repeat_on(numbers, *node.selection)
     moved = moved[node.part] if isinstance(moved, tuple) else moved
-    if tuple(moved.shape) != node.shape:
+    if moved is None or tuple(moved.shape) != node.shape:
         return None
     order, counts = moved.unique_consecutive(return_counts=True)
     if (counts % counts.min()).any():
         return None
     return [keys[row] for row in order.repeat_interleave(counts // counts.min()).tolist()]
-
-
-def _on_host(index: Any) -> Any:
-    if isinstance(index, tuple):
-        return tuple(map(_on_host, index))
-    return index.cpu() if isinstance(index, torch.Tensor) else index

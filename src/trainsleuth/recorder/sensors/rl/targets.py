@@ -11,11 +11,11 @@ import torch
 
 from ...inventory import parameters_of
 from ...session import Session
-from ...sites import Site, variables
+from ...sites import Site
 from ...tensors import thinned
 from .lines import SYNC, find_line
+from .networks import Networks
 
-_TARGET_NAME = re.compile(r"target|tgt|targ\b", re.IGNORECASE)
 _MOST_LAYERS = 12
 
 
@@ -33,8 +33,14 @@ class _Layer:
 class Targets:
     def __init__(self, session: Session) -> None:
         self.session = session
+        self.networks = Networks(session.sites)
         self._layers: dict[int, _Layer | None] = {}
-        self._names: dict[int, dict[str, Any]] = {}
+        self._described: dict[int, dict[str, Any]] = {}
+
+    @property
+    def is_searching(self) -> bool:
+        """Which networks are called matters only until the first target has been looked at."""
+        return not self._described
 
     def look(self, online: list[Any], used: list[Any], site: Site | None) -> dict[str, Any] | None:
         """The weights that computed the prediction, last layer first, and those of the target."""
@@ -44,10 +50,10 @@ class Targets:
             return None
         head = online[0]
         updates = inventory.optimizer(owners[id(head)][1]).steps
-        if id(head) not in self._names:
-            self._names[id(head)] = self._find_names(head, used)
+        if id(head) not in self._described:
+            self._described[id(head)] = self._find_missing_target(head, used, set(owners))
         fact = {
-            **self._names[id(head)],
+            **self._described[id(head)],
             "network": inventory.parameter(head).number,
             "updates": updates,
             "site": site,
@@ -63,24 +69,20 @@ class Targets:
                 layers.append({"name": inventory.parameter(weight).name, **change})
         return {**fact, "layers": layers}
 
-    def _find_names(self, head: Any, used: list[Any]) -> dict[str, Any]:
-        """A module that the code calls its target, if that is the online network or lies idle."""
+    def _find_missing_target(self, head: Any, used: list[Any], trained: set[int]) -> dict[str, Any]:
+        """Where the online network computes its own target, another may have been meant to."""
         sites = self.session.sites
-        frames = list(sites.frames())[:3]
         # The last match passes over the copy that a constructor makes.
         found: dict[str, Any] = {"sync_site": find_line(sites, SYNC, last=True)}
-        for name, module in _modules_in([frame for _, frame in frames]):
-            weights = [p for p in module.parameters() if p.shape == head.shape]
-            if not (_TARGET_NAME.search(name) and weights):
-                continue
-            if any(weight is head for weight in weights):
-                assignment = re.compile(rf"\b{re.escape(name)}\b[\w., ]*=[^=]")
-                return {**found, "alias": name, "alias_site": find_line(sites, assignment)}
-            if any(weight is other for weight in weights for other in used):
-                found["idle"] = None
-            else:
-                found.setdefault("idle", name)
-        return found
+        if any(weight.shape == head.shape and id(weight) not in trained for weight in used):
+            return found
+        if not (aliases := self.networks.aliases(head)):
+            return {**found, "idle": self.networks.idle_copy(head, trained)}
+        for copy, original in (aliases, aliases[::-1]):
+            assignment = re.compile(rf"\b{copy}\b[\w., ]*=(?!=).*\b{original}\b")
+            if site := find_line(sites, assignment):
+                return {**found, "alias": copy, "alias_site": site}
+        return {**found, "alias": aliases[0]}
 
 
 def _pair(weight: Any, online: list[Any], owners: dict[int, Any], updates: int) -> _Layer | None:
@@ -126,11 +128,3 @@ def _shares(new: Any, old: Any, online: tuple[Any, Any]) -> list[float] | None:
 
 def _sample(weight: Any) -> Any:
     return thinned(weight, 128).cpu().numpy().astype(float)
-
-
-def _modules_in(frames: list[Any]) -> list[tuple[str, Any]]:
-    names: dict[str, Any] = {}
-    for frame in reversed(frames):
-        held = getattr(variables(frame).get("self"), "__dict__", {})
-        names.update({**frame.f_globals, **variables(frame), **held, **held.get("_modules", {})})
-    return [(n, value) for n, value in names.items() if issubclass(type(value), torch.nn.Module)]

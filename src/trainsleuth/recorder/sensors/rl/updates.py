@@ -12,11 +12,13 @@ import torch
 from ...environments.history import History
 from ...inventory import parameters_of
 from ...session import Session
+from ...tensors import is_plain
 from .flow import Flow, Node
 from .lesson import Lesson
 from .lines import AVERAGE, MERGED_FLAGS, RETURN, find_line
 from .recurrent import RECURRENT, burn_ins
 from .schedule import Schedule
+from .states import States
 from .targets import Targets
 
 _DISTRIBUTIONS = ("Bernoulli", "Beta", "Categorical", "MultivariateNormal", "Normal")
@@ -33,7 +35,7 @@ class Updates:
         """Whether losses are built from the graph of the acting calls; None until one was seen."""
         self.smallest_batch = math.inf
         self.entered_without_grad = False
-        self._flow, self._targets = Flow(session.sites), Targets(session)
+        self._flow, self.targets = Flow(session.sites), Targets(session)
         self._paused = self._patched = False
         self._lesson: Lesson | None = None
         self._about: dict[str, Any] = {}
@@ -82,7 +84,7 @@ class Updates:
         self._lesson = lesson = Lesson(node, self.history, self._critics, self.session.on_gradient)
         self.bootstraps |= any(regression.future for regression in lesson.regressions)
         if lesson.terms or lesson.regressions:
-            oldest = min(n.number for n in lesson.nodes if n.name != "parameter")
+            oldest = min(n.number for n in lesson.nodes if n.kind != "parameter")
             self.acts_with_graph = bool(self.acts_with_graph) or oldest < self._last_action
         recent = self._flow.nodes[self._update_began :]
         self._update_began = len(self._flow.nodes)
@@ -154,14 +156,13 @@ class Updates:
             else:
                 continue
             site = (regression.next_value or regression.target).site
-            if fact := self._targets.look(regression.prediction.weights(), used, site):
+            if fact := self.targets.look(regression.prediction.weights(), used, site):
                 self.session.write("rl.target", **fact)
         if not (lesson.regressions or self.bootstraps or any(t.ratio for t in lesson.terms)):
-            # A distribution of returns. Only its name tells its target from a frozen teacher.
-            online = [node.weight for node in lesson.nodes if node.weight is not None]
-            fact = self._targets.look(online, _weights_in(recent), loss.site)
-            if fact and fact.get("idle", "") is None:
-                self.session.write("rl.target", **fact)
+            online = [node for node in lesson.nodes if node.weight is not None]
+            if online and _has_copy_on_other_inputs(online[0], recent, lesson.states):
+                if fact := self.targets.look(_weights_in(online), _weights_in(recent), loss.site):
+                    self.session.write("rl.target", **fact)
         if not self.acts_with_graph:
             for fact in burn_ins(recent, loss, self._forced):
                 if self.session.due(("rl.burn-in", fact["site"])):
@@ -169,7 +170,7 @@ class Updates:
 
     def _note_inputs(self, lesson: Lesson) -> None:
         """What varies in supervised batches, in case this is pretraining for RL."""
-        layers = (node for node in lesson.nodes if node.name == "linear")
+        layers = (node for node in lesson.nodes if node.function == "linear")
         inputs = (node.inputs[0] for node in layers if not node.inputs[0].learned)
         node = next((n for n in inputs if n.tensor is not None and len(n.shape) == 2), None)
         if node is None or node.shape[0] < 8 or node.shape[1] > _WIDEST_INPUT:
@@ -226,6 +227,32 @@ class Updates:
             return result
 
         return method
+
+
+def _has_copy_on_other_inputs(head: Node, nodes: list[Node], states: States) -> bool:
+    """A distribution of returns is trained towards a copy's output on the next observations.
+
+    That tells its target network from a frozen teacher, which is shown the same observations.
+    """
+    for node in nodes:
+        weight = node.weight
+        if weight is None or weight is head.weight or weight.shape != head.weight.shape:
+            continue
+        ours, theirs = states.of(head), states.of(node)
+        if ours or theirs:
+            differs = ours and theirs and len(ours) == len(theirs) and ours != theirs
+        else:
+            first, second = _network_input(head), _network_input(node)
+            differs = is_plain(first) and is_plain(second) and first.shape == second.shape
+            differs = differs and not torch.equal(first, second)
+        if differs:
+            return True
+    return False
+
+
+def _network_input(output: Node) -> Any:
+    layers = (n for n in output.ancestors(lambda n: n.learned) if n.weight is not None)
+    return next((n.inputs[0].tensor for n in layers if not n.inputs[0].learned), None)
 
 
 def _weights_in(nodes: list[Node]) -> list[Any]:

@@ -9,14 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from .flow import RESHAPES, Node
+from .algebra import (
+    difference,
+    is_affine,
+    is_multiplication,
+    is_negation,
+    is_reduction,
+    is_scaling,
+    is_square,
+    summands,
+)
+from .flow import Node
 
 _LOSSES = frozenset({"mse_loss", "smooth_l1_loss", "huber_loss", "l1_loss"})
-_SUMS = frozenset({"add", "radd", "sub", "addcmul"})
-_PRODUCTS = frozenset({"mul", "rmul"})
-PICKS = frozenset({"gather", "getitem", "take_along_dim"})
-BEST = frozenset({"max", "amax"})
-_PIECED_TOGETHER = frozenset({"setitem", "where", "scatter"})
+_PIECED_TOGETHER = ("put", "choose")
+_FEATURE_JOINS = ("cat", "hstack", "column_stack")
 _RANGES = {
     "sigmoid": (0.0, 1.0),
     "softmax": (0.0, 1.0),
@@ -35,13 +42,14 @@ class Regression:
     reward: Node | None = None
     future: Node | None = None
     """With `reward`, the two terms of a target that bootstraps."""
-    sign: int = 1
+    reward_weight: float = 1.0
+    future_weight: float = 1.0
 
     @property
     def next_value(self) -> Node | None:
         """The future before it was discounted and masked."""
         node = self.future.base if self.future else None
-        while node and node.name in _PRODUCTS:
+        while node and _multiplies(node) and not is_negation(node):
             learned = [parent for parent in node.inputs if parent.learned]
             if len(learned) != 1 or learned[0].size not in (1, node.size):
                 break
@@ -50,19 +58,19 @@ class Regression:
 
     @property
     def bootstraps(self) -> bool:
-        is_pieced = self.target.learned and self.target.base.name in _PIECED_TOGETHER
+        is_pieced = self.target.learned and self.target.base.kind in _PIECED_TOGETHER
         return self.future is not None or is_pieced
 
     @property
     def all_actions(self) -> Node | None:
         """The values of every action, from which the prediction was picked."""
         picked = self.prediction.base
-        product = picked.inputs[0].base if picked.name == "sum" else None
-        if product and product.name in _PRODUCTS:
+        product = picked.inputs[0].base if is_reduction(picked, "sum") else None
+        if product and is_multiplication(product):
             masks = [parent for parent in product.inputs if _is_one_hot(parent)]
             others = [parent for parent in product.inputs if parent not in masks]
             return others[0] if len(masks) == len(others) == 1 else None
-        if picked.name in PICKS or (picked.name in BEST and self.future):
+        if picked.is_pick or (is_reduction(picked, "max") and self.future):
             table = picked.inputs[0]
             if table.shape and table.size == picked.size * table.shape[-1] > picked.size:
                 return table
@@ -72,10 +80,10 @@ class Regression:
         """The first dimension of the action that each row is trained with, if it can be seen."""
         picked = self.prediction.base
         if table := self.all_actions:
-            if picked.name in PICKS:
+            if picked.is_pick:
                 return picked_index(picked)
             # A maximum, or a sum under a one-hot mask.
-            sources = picked.inputs[0].base.inputs if picked.name == "sum" else []
+            sources = picked.inputs[0].base.inputs if picked.function == "sum" else []
             scores = _table(next((node for node in sources if node is not table), table))
             return None if scores is None else scores.argmax(axis=1).astype(np.float32)
         values = self.action.values() if self.action else None
@@ -91,17 +99,18 @@ class Regression:
 def regressions(nodes: list[Node]) -> Iterator[Regression]:
     """`nodes` lie on the paths of the gradient."""
     for node in nodes:
-        is_squared = node.name in ("sub", "rsub") and any(
-            child.name in ("pow", "square", "abs")
-            or (child.name == "mul" and len(set(child.inputs)) == 1 < len(child.inputs))
-            for child in node.descendants(lambda child: child.name in RESHAPES)
+        subtracted = difference(node)
+        is_squared = subtracted is not None and any(
+            child.function == "abs" or is_square(child)
+            for child in node.descendants(lambda child: child.is_reshape)
         )
-        if not (node.name in _LOSSES or is_squared) or len(node.inputs) != 2:
+        pair = subtracted if is_squared else node.inputs if node.function in _LOSSES else None
+        if not pair or len(pair) != 2:
             continue
-        first, second = node.inputs
+        first, second = pair
         if first.size != second.size or (is_squared and node.size != first.size):
             continue
-        sides = [side for side in node.inputs if side.has_grad]
+        sides = [side for side in pair if side.has_grad]
         if len(sides) == 2:
             sides = [side for side in sides if not _is_assembled(side)]
         if len(sides) == 1 and sides[0].learned and sides[0].tensor is not None:
@@ -127,9 +136,16 @@ def columns(regression: Regression, rows: int | None) -> dict[str, Any] | None:
     if regression.all_actions and (table := _table(regression.all_actions)) is not None:
         found["spread"] = np.ptp(table, axis=1)
     if regression.reward and regression.future and regression.next_value:
-        found["reward"] = _spread_out(regression.reward, len(target))
-        found["future"] = regression.sign * _spread_out(regression.future, len(target))
-        found["next_value"] = _spread_out(regression.next_value, len(target))
+        reward = regression.reward_weight * _spread_out(regression.reward, len(target))
+        future = regression.future_weight * _spread_out(regression.future, len(target))
+        total = regression.target.base.tensor
+        if regression.future.tensor is total:  # `future += reward` has overwritten it.
+            future = target - reward
+        elif regression.reward.tensor is total:
+            reward = target - future
+        found.update(reward=reward, future=future)
+        if regression.next_value.tensor is not total:
+            found["next_value"] = _spread_out(regression.next_value, len(target))
         options = _next_options(regression)
         if options and (table := _table(options)) is not None:
             found["next_best"], found["next_worst"] = table.max(axis=1), table.min(axis=1)
@@ -139,22 +155,20 @@ def columns(regression: Regression, rows: int | None) -> dict[str, Any] | None:
 def output_range(prediction: Node) -> dict[str, Any] | None:
     """What the activation at the end of the network allows."""
     node, scale, shift = prediction.base, 1.0, 0.0
-    while node.name not in _RANGES:
-        if node.name in _PRODUCTS and node.scalar:
-            scale *= node.scalar
-        elif node.name in _SUMS and node.scalar is not None:
-            shift += scale * node.scalar * (-1 if node.name == "sub" else 1)
-        elif node.name not in ("gather", "getitem"):
+    while node.function not in _RANGES:
+        if is_affine(node) and node.form.weights[0]:
+            scale, shift = scale * node.form.weights[0], shift + scale * node.form.number
+        elif not node.is_pick:
             return None
         node = node.inputs[0].base
-    low, high = sorted(scale * bound + shift for bound in _RANGES[node.name])
-    return {"activation": node.name, "low": low, "high": high, "site": node.site}
+    low, high = sorted(scale * bound + shift for bound in _RANGES[node.function])
+    return {"activation": node.function, "low": low, "high": high, "site": node.site}
 
 
 def action_input(value: Node) -> Node | None:
     """The action that a critic was given, joined to the observation or to its features."""
-    for node in value.ancestors(lambda node: node.learned and node.name not in ("cat", "concat")):
-        if node.name in ("cat", "concat") and len(node.inputs) == 2 and len(node.shape) == 2:
+    for node in value.ancestors(lambda node: node.learned and node.function not in _FEATURE_JOINS):
+        if node.function in _FEATURE_JOINS and len(node.inputs) == 2 and len(node.shape) == 2:
             if any(child.weight is not None for child in node.children):
                 return node.inputs[1]
     return None
@@ -162,8 +176,10 @@ def action_input(value: Node) -> Node | None:
 
 def picked_index(node: Node) -> Any:
     """The last index of a `gather` or of `table[rows, index]`."""
-    if len(node.inputs) > 1 and node.inputs[-1].size == node.size and node.name != "getitem":
+    if node.function in ("gather", "take_along_dim") and node.inputs[-1].size == node.size:
         return node.inputs[-1].values()
+    if node.function != "getitem":
+        return None
     index = node.arguments[0] if node.arguments else node.inputs[-1].tensor
     last = index[-1] if isinstance(index, tuple) else index
     if last is None or last is ... or isinstance(last, slice):
@@ -180,19 +196,25 @@ def _is_one_hot(node: Node) -> bool:
 
 
 def _is_assembled(node: Node) -> bool:
-    return node.base.name in _PIECED_TOGETHER or _terms(node)[0] is not None
+    return node.base.kind in _PIECED_TOGETHER or _terms(node)[0] is not None
 
 
-def _terms(target: Node) -> tuple[Node | None, Node | None, int]:
+def _multiplies(node: Node) -> bool:
+    return is_scaling(node) or is_multiplication(node)
+
+
+def _terms(target: Node) -> tuple[Node | None, Node | None, float, float]:
+    """The reward and the discounted future that add up to a target, and the weight of each."""
     total = target.base
-    if total.name in _SUMS and len(total.inputs) == 2:
-        for reward, future in (total.inputs, total.inputs[::-1]):
-            is_discounted = future.base.name in _PRODUCTS | _PIECED_TOGETHER
-            is_whole = reward.size == total.size and future.size in (1, total.size)
-            if future.learned and not reward.learned and is_discounted and is_whole:
-                if total.name != "sub" or future is total.inputs[1]:
-                    return reward, future, -1 if total.name == "sub" else 1
-    return None, None, 1
+    terms = summands(total)
+    for (reward, reward_weight), (future, weight) in zip(terms, terms[::-1]):
+        is_discounted = (
+            abs(weight) != 1 or _multiplies(future.base) or future.base.kind in _PIECED_TOGETHER
+        )
+        is_whole = reward.size == total.size and future.size in (1, total.size)
+        if future.learned and not reward.learned and is_discounted and is_whole:
+            return reward, future, reward_weight, weight
+    return None, None, 1.0, 1.0
 
 
 def _next_options(regression: Regression) -> Node | None:
