@@ -23,7 +23,9 @@ sources:
 checks:
   run:
     severity: error
-    limits: {most_rows_trained: 0.02}
+    limits:
+      most_rows_trained: 0.02
+      shown: 0.5
     messages:
       masked: "{rows} training samples end in {eos}, and in none of them does it have a gradient"
       is_pad: "the pad token is the EOS token, so ignoring pad labels ignores it too"

@@ -21,7 +21,9 @@ sources:
 checks:
   run:
     severity: error
-    limits: {largest_distance: 0.1}
+    limits:
+      largest_distance: 0.1
+      factor: 10
     messages:
       differs: >-
         rerun whole, the first generated token's log-probability is {first:.2g} from the one in generation, and the

@@ -29,6 +29,10 @@ checks:
     limits:
       used: 0.2
       outside: 0.7
+      near_one: 0.95
+      wider: 1.5
+      one_sided: 0.6
+      stored: 0.9
     messages:
       narrow: >-
         the actions span {seen[0]:.3g} to {seen[1]:.3g}, which is {share:.0%} of the action space's

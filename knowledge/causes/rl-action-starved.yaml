@@ -25,6 +25,7 @@ checks:
     severity: warning
     limits:
       others: 60
+      missing: 2
     messages:
       missing: >-
         of {choices} actions, {actions} was never taken in training, while each of the others was

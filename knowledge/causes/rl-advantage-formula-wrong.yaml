@@ -34,6 +34,8 @@ checks:
       exact: 0.0002
       rows: 14
       terminal_rows: 4
+      terminal_value: 0.5
+      agreeing: 0.8
     messages:
       formula: "over {count} steps, advantage = {formula}: {flaw}"
       backwards: it builds on the step before, and not on the step after

@@ -27,6 +27,8 @@ sources:
 checks:
   run:
     severity: error
+    limits:
+      batches: 3
     messages:
       zero: >-
         in all {count} sampled batches the advantages are zero or NaN after normalisation, and were

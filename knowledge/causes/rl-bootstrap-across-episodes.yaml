@@ -30,6 +30,7 @@ checks:
     limits:
       rows: 4
       carried: 0.3
+      uncut: 0.95
     messages:
       terminal: >-
         the targets of all {count} terminal steps include a future: one with reward {reward:.4g} has

@@ -27,6 +27,10 @@ sources:
 checks:
   run:
     severity: error
+    limits:
+      batches: 3
+      share: 0.8
+      rows: 8
     messages:
       batch: >-
         in {batches} batches every row bootstraps from one value, though the next states' best

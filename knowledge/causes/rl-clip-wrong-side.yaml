@@ -29,6 +29,7 @@ checks:
     severity: error
     limits:
       rows: 10
+      share: 0.9
     messages:
       against: >-
         the {count} samples that got no gradient are those whose ratio had moved against their

@@ -31,6 +31,7 @@ checks:
     limits:
       gamma: 0.55
       horizons: 5
+      largest: 1.001
     messages:
       range: the targets use a discount of {gamma:.4g}
       short: >-

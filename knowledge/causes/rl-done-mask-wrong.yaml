@@ -28,6 +28,9 @@ sources: [ppo-37-details, jones-debugging-rl]
 checks:
   run:
     severity: error
+    limits:
+      inverted: 0.9
+      zeroed: 0.95
     messages:
       inverted: >-
         {share:.0%} of mid-episode steps have their reward alone as the target, and no last step

@@ -35,6 +35,9 @@ checks:
     severity: warning
     limits:
       statistics: 2
+      steps: 10
+      always: 0.9
+      never: 0.1
     messages:
       wrapper: >-
         {name} wraps only the {only} environment

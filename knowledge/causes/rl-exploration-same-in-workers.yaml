@@ -29,6 +29,10 @@ checks:
     limits:
       steps: 40
       agreement: 0.9
+      one_action: 0.8
+      scored: 100
+      actors: 3
+      epsilon_ratio: 1.5
     messages:
       identical: >-
         {alike} of {workers} workers took the same actions in their first {steps} steps

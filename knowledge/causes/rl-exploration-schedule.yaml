@@ -36,6 +36,9 @@ checks:
       floor: 0.06
       random: 0.8
       long_run: 200000
+      late: 0.7
+      worst: 0.6
+      worst_steps: 100
     messages:
       gone: >-
         about {early:.0%} of the first actions were random, and {later:.0%} of those after step

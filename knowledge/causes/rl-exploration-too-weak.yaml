@@ -29,6 +29,7 @@ checks:
     limits:
       departures: 20
       steps: 40
+      episodes: 20
     messages:
       greedy: >-
         all {steps} actions were the likeliest one; samples from the policy would have differed

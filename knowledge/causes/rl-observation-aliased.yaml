@@ -50,4 +50,6 @@ checks:
         one
   run:
     severity: note
+    limits:
+      stored_twice: 0.5
     messages: *wording

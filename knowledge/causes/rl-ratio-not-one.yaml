@@ -31,6 +31,9 @@ checks:
     limits:
       log_ratio: 0.02
       large_log_ratio: 0.1
+      shuffled: 0.3
+      stray_rows: 3
+      stray_share: 0.02
     messages:
       range: >-
         in rollout {round:.0f}, before the policy had been updated, the ratio ranged from {low:.3g}

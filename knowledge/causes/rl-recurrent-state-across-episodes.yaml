@@ -27,6 +27,7 @@ checks:
     severity: warning
     limits:
       episodes: 4
+      share: 0.9
     messages:
       carried: >-
         {carried} of {starts} watched episodes began with the hidden state that an earlier step had

@@ -33,6 +33,8 @@ checks:
       steps: 2000
       share: 0.2
       newest: 250
+      late: 0.7
+      reuse: 2
     messages:
       first: late batches hold only the first {newest:.0f} of {steps} steps
       last: late batches hold only the last {oldest:.0f} of {steps} steps

@@ -35,6 +35,7 @@ checks:
     severity: error
     limits:
       rows: 3
+      share: 0.9
     messages:
       reset: >-
         {count} truncated steps bootstrap from the first observation of the following episode

@@ -27,6 +27,7 @@ checks:
     severity: warning
     limits:
       steps: 1000
+      rounded_rows: 20
     messages:
       zero: every reward was 0 in {steps} steps and {episodes} episodes
       rounded: >-

@@ -29,6 +29,8 @@ checks:
     severity: warning
     limits:
       episodes: 20
+      repeats: 5
+      other_starts: 4
     messages:
       same: >-
         all {count} training episodes seen were reset with seed {seed} and began with the same

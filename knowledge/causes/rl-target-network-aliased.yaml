@@ -31,6 +31,7 @@ checks:
     severity: error
     limits:
       samples: 24
+      share: 0.9
     messages:
       same_module: >-
         {name} holds the very parameters that the optimizer trains

@@ -36,6 +36,7 @@ checks:
       complete: 400
       stopped: 2600
       running: 12000
+      share: 0.8
     messages:
       all: the target's weights did not change in {updates} updates of the online network
       some: >-

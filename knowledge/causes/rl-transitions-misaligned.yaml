@@ -41,6 +41,13 @@ checks:
       unrelated_to: 0.2
       actions: 0.2
       one_step: 0.95
+      later: 0.8
+      exact: 0.9999
+      shifted: 0.95
+      rare_rewards: 0.2
+      stray_rows: 8
+      missed_ends: 0.7
+      follows_reward: 0.2
     messages:
       next_title: >-
         The stored state and next state are misaligned: the next observation is not the one that

@@ -38,6 +38,11 @@ checks:
       rows: 2
       time_shown: 0.98
       share_of_steps: 0.0025
+      cut: 0.9
+      cut_anyway: 0.3
+      cut_elsewhere: 0.02
+      usual_endings: 0.8
+      shortest_limit: 10
     messages:
       cut: >-
         {count} truncated steps were trained with their reward alone as the target; {timeouts} of

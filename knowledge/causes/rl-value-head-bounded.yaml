@@ -29,6 +29,8 @@ checks:
     severity: error
     limits:
       share: 0.01
+      slack: 0.02
+      rows: 32
     messages:
       outside: >-
         {activation} keeps the values between {low:.3g} and {high:.3g}, but {share:.0%} of the

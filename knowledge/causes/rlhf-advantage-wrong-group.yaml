@@ -19,7 +19,11 @@ sources: [trl-docs]
 checks:
   run:
     severity: error
-    limits: {least_off_centre: 0.25, largest_spread: 1.03}
+    limits:
+      least_off_centre: 0.25
+      largest_spread: 1.03
+      off_centre_unseen: 0.5
+      fewest_ties: 4
     messages:
       off_centre: >-
         within each prompt's group the advantages should sum to 0, but the sums come to {share:.0%} of their

@@ -16,7 +16,10 @@ sources: [thread-trl-11, rlhf-n-details]
 checks:
   run:
     severity: warning
-    limits: {spreads: 1.5}
+    limits:
+      spreads: 1.5
+      fewest_rounds: 3
+      correlation: -0.9
     messages:
       outweighs: >-
         the KL coefficient is {coefficient:.2g} and the scores' deviation {spread:.2g}; the penalty now costs

@@ -18,6 +18,9 @@ sources: [trl-docs, schulman-kl]
 checks:
   run:
     severity: error
-    limits: {least_correlation: 0.9, fewest_rounds: 2}
+    limits:
+      least_correlation: 0.9
+      fewest_rounds: 2
+      fewest_rows: 8
     messages:
       paid: "the reward rises with log policy - log reference (correlation {correlation:.2f}; a penalty gives -1)"

@@ -18,6 +18,8 @@ sources: [thread-trl-11, trl-docs]
 checks:
   run:
     severity: error
+    limits:
+      margin: 0.3
     messages:
       unshifted: "{share:.0%} of the graded positions are scored on their own input token, not on the next"
       shifted_twice: "{share:.0%} of the graded positions are scored on the token two ahead, not on the next"

@@ -16,6 +16,9 @@ sources: [axolotl-stability]
 checks:
   run:
     severity: warning
-    limits: {fewest_rows: 32, least_correlation: 0.95}
+    limits:
+      fewest_rows: 32
+      least_correlation: 0.95
+      lengths: 3
     messages:
       length: "over the first {rows} responses, score and length have a correlation of {correlation:.2f}"

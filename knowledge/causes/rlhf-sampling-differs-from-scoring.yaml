@@ -24,7 +24,12 @@ sources: [thread-trl-11, trl-docs, rlhf-n-details]
 checks:
   run:
     severity: error
-    limits: {least_moved: 0.06, gross: 0.2, least_withheld: 0.2, temperature_factor: 1.15}
+    limits:
+      least_moved: 0.06
+      gross: 0.2
+      least_withheld: 0.2
+      temperature_factor: 1.15
+      restricted: 0.5
     messages:
       moved: "at each token the sampler moves {moved:.0%} of the probability, and the loss scores the plain softmax"
       greedy: "the rollouts are decoded greedily, which moves {moved:.0%} of the probability at each token"

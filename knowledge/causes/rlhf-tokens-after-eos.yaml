@@ -19,7 +19,9 @@ sources: [thread-trl-11, rlhf-n-details]
 checks:
   run:
     severity: error
-    limits: {fewest_rows: 4}
+    limits:
+      fewest_rows: 4
+      least_share: 0.5
     messages:
       counted: "{tokens} positions after the end have a gradient, in {count} of the {rows} responses that ended early"
   code:

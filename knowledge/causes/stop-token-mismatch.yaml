@@ -18,6 +18,8 @@ sources:
 checks:
   run:
     severity: warning
+    limits:
+      least_share: 0.5
     messages:
       overran: >-
         training samples end in {closer}, but generate stops at {stops}: {share:.0%} of the replies go on past

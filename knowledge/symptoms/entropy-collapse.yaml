@@ -30,6 +30,7 @@ checks:
     severity: warning
     limits:
       share: 0.02
+      updates: 8
     messages:
       entropy: >-
         the policy's entropy fell from {first:.0%} of its maximum to {last:.1%}, and the return has not

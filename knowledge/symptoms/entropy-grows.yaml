@@ -27,5 +27,6 @@ checks:
     severity: warning
     limits:
       factor: 3
+      updates: 8
     messages:
       deviation: the policy's deviation grew from {first:.3g} to {last:.3g}

@@ -31,6 +31,7 @@ checks:
     severity: warning
     limits:
       factor: 3
+      entropy_bonus: 5.0
     messages:
       beyond: >-
         values have reached {seen:.4g}, where rewards of up to {reward:.3g} at a discount of {gamma:.3g}

@@ -405,6 +405,42 @@ FAULTS = [
         "dqn",
         {"squeeze(1), y)": "squeeze(1), y) - q_net(s).logsumexp(1).mean()"},
     ),
+    # Other names and spellings
+    fault(
+        "rl-bootstrap-across-episodes",
+        "add-with-alpha",
+        "dqn",
+        {"r + GAMMA * (1 - done) * future": "torch.add(r, future, alpha=GAMMA)"},
+        "y = torch",
+    ),
+    fault(
+        "rl-done-mask-wrong",
+        "addcmul",
+        "dqn",
+        {"r + GAMMA * (1 - done) * future": "torch.addcmul(r, done, future, value=GAMMA)"},
+        "y = torch",
+    ),
+    fault(
+        "rl-ratio-stays-one",
+        "plus-minus",
+        "ppo",
+        {"- old[rows]": "+ -dist.log_prob(a[rows]).data", "clamp(0.9, 1.1)": "clamp_max(1.1)"},
+        "ratio =",
+    ),
+    fault(
+        "rl-target-network-aliased",
+        "assigned-to-any-name",
+        "dqn",
+        {"copy.deepcopy(q_net)": "q_net", "target_net": "slow"},
+        "slow =",
+    ),
+    fault(
+        "rl-target-network-aliased",
+        "unused-under-any-name",
+        "dqn",
+        {"target_net(s2)": "q_net(s2)", "target_net": "slow"},
+        "future =",
+    ),
     # Memory
     fault(
         "rl-recurrent-state-across-episodes",

@@ -82,6 +82,18 @@ AGENTS = [
         "rl-target-network-aliased",
     ),
     healthy(
+        "no-target-network-and-a-second-variable",
+        "dqn",
+        {"target_net = copy.deepcopy": "best = ", "target_net(s2)": "q_net(s2)", SYNC: "pass"},
+        "rl-target-network-aliased",
+    ),
+    healthy(
+        "target-built-in-place",
+        "dqn",
+        {"y = r + GAMMA * (1 - done) * future": "y = GAMMA * (1 - done) * future; y += r"},
+        "rl-bootstrap-across-episodes",
+    ),
+    healthy(
         "idle-graph-in-target",
         "dqn",
         {"with torch.no_grad():\n        future": "if True:\n        future"},

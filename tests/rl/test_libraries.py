@@ -4,7 +4,7 @@ import pytest
 
 from support.agents import edited, rl_alarms, watch_agent
 from support.live import run_program, watch_program
-from trainsleuth.evidence.run.agent import Batch
+from trainsleuth.evidence.run.agent import UpdateBatch
 from trainsleuth.evidence.run.environments import environments
 from trainsleuth.evidence.run.returns import standing
 
@@ -185,7 +185,7 @@ def test_observations_that_a_vector_rounds(tmp_path):
 def test_healthy_stable_baselines(tmp_path, program):
     result = watch_program(tmp_path, SB3 + program)
     assert result.alarms == []
-    assert all(batch.truth for batch in result.run.facts(Batch))
+    assert all(batch.matched for batch in result.run.facts(UpdateBatch))
 
 
 @pytest.mark.parametrize(

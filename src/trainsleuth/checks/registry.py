@@ -67,9 +67,18 @@ class Rule:
         title: str | None = None,
         fix: str | None = None,
         value: float | None = None,
+        variant: str | None = None,
     ) -> Finding:
-        """`value` is that of the entry's `setting`."""
-        names = self.entry.checks[self.kind].setting
+        """`value` is that of the entry's `setting`.
+
+        A `variant` takes its title from the message `<variant>_title`, and its fix from
+        `<variant>_fix` if there is one.
+        """
+        detection = self.entry.checks[self.kind]
+        names = detection.setting
+        if variant:
+            title = self.say(f"{variant}_title")
+            fix = detection.messages.get(f"{variant}_fix", fix)
         location = _location(place) if place else None
         others = dict.fromkeys(_location(other) for other in related if other)
         return Finding(

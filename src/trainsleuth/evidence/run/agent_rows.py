@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from trainsleuth.evidence.run.agent import Batch, Policy, Value
+from trainsleuth.evidence.run.agent import Policy, UpdateBatch, Value
 from trainsleuth.evidence.run.core import Process, Site
 from trainsleuth.evidence.run.environments import Environment, environments_of
 from trainsleuth.recorder.environments.history import FILLER
@@ -21,7 +21,7 @@ _RECOGNISED = 0.8
 class Rows:
     """The recognised rows of the batches from one line, as columns. What was not seen is NaN."""
 
-    batches: list[Batch]
+    batches: list[UpdateBatch]
     columns: dict[str, Column]
     environment: Environment
 
@@ -56,7 +56,7 @@ class Rows:
 
     def on_policy(self) -> "Rows":
         """Those that were trained with the very weights that chose their action."""
-        # Where states recur, the latest visit says nothing of the row's own age.
+        # A state that is visited often is matched with its latest visit, though the row may be old.
         is_recent = (self["certain"] == 1) | (self["index"] == 0) & (self["round"] <= 3)
         is_unmoved = (self["clock"] >= self["moved"]) & (self["moved"] < self["now"])
         return self.where(is_recent & is_unmoved)
@@ -82,13 +82,13 @@ def policy_rows(process: Process) -> list[Rows]:
 
 def _rows_by_site(process: Process, part: str) -> list[Rows]:
     envs = {e.profile.number: e for e in process.derived(environments_of) if e.role != "audit"}
-    by_site: dict[Site | None, list[Batch]] = {}
-    for batch in process.facts(Batch):
+    by_site: dict[Site | None, list[UpdateBatch]] = {}
+    for batch in process.facts(UpdateBatch):
         if getattr(batch, part):
             by_site.setdefault(getattr(batch, part).site, []).append(batch)
     found = []
     for batches in by_site.values():
-        known = [batch for batch in batches if batch.truth]
+        known = [batch for batch in batches if batch.matched]
         # Logged data shares some states with a later evaluation, which did not produce it.
         is_preprocessed = any(env.count("preprocessed") for env in envs.values())
         if not known or not (is_preprocessed or _share_recognised(batches[0]) >= _RECOGNISED):
@@ -98,14 +98,14 @@ def _rows_by_site(process: Process, part: str) -> list[Rows]:
         numbers, counts = np.unique(columns["environment"], return_counts=True)
         if env := envs.get(int(numbers[counts.argmax()])):
             rows = Rows(known, columns, env)
-            _join_across_lines(rows, process.facts(Batch), part)
+            _join_across_lines(rows, process.facts(UpdateBatch), part)
             found.append(rows.where(rows["ends"] != FILLER))
     return found
 
 
-def _share_recognised(batch: Batch) -> float:
+def _share_recognised(batch: UpdateBatch) -> float:
     size = len(batch.value.target if batch.value else batch.policy.weight if batch.policy else ())
-    return len(batch.truth.row) / size if batch.truth else 0.0
+    return len(batch.matched.row) / size if batch.matched else 0.0
 
 
 _VALUE_COLUMNS = {
@@ -130,11 +130,11 @@ _POLICY_COLUMNS = {
 }
 
 
-def _columns(batch: Batch) -> dict[str, Column]:
-    assert batch.truth
-    rows = np.array(batch.truth.row)
-    columns = {name: np.array(column, float) for name, column in batch.truth if name != "next"}
-    columns["next"] = np.array([RELATIONS.index(name) for name in batch.truth.next], float)
+def _columns(batch: UpdateBatch) -> dict[str, Column]:
+    assert batch.matched
+    rows = np.array(batch.matched.row)
+    columns = {name: np.array(column, float) for name, column in batch.matched if name != "next"}
+    columns["next"] = np.array([RELATIONS.index(name) for name in batch.matched.next], float)
     constants = {"batch": id(batch), "round": batch.round, "index": batch.index, "now": batch.clock}
     moved = np.nan if batch.policy_moved_at is None else batch.policy_moved_at
     for name, constant in {**constants, "fresh_since": batch.fresh_since, "moved": moved}.items():
@@ -148,7 +148,7 @@ def _columns(batch: Batch) -> dict[str, Column]:
 
 
 def _mistaken(columns: dict[str, Column]) -> Mask:
-    """Rows that were taken for one step and have different advantages only look alike."""
+    """Rows matched with one step must share its advantage. If not, they are look-alike steps."""
     steps = np.column_stack([columns[name] for name in ("environment", "lane", "position")])
     _, first, step = np.unique(steps, axis=0, return_index=True, return_inverse=True)
     step, advantages = step.ravel(), columns["raw_advantage"]
@@ -157,13 +157,13 @@ def _mistaken(columns: dict[str, Column]) -> Mask:
     return np.asarray(is_certain & np.isin(step, step[differs]))
 
 
-def _join_across_lines(rows: Rows, batches: list[Batch], part: str) -> None:
+def _join_across_lines(rows: Rows, batches: list[UpdateBatch], part: str) -> None:
     """Where actor and critic have separate losses, give each row the other's first columns."""
     other, names = ("policy", _POLICY_COLUMNS) if part == "value" else ("value", _VALUE_COLUMNS)
     if getattr(rows.batches[0], other):
         return
     tables = [
-        _columns(b) for b in batches if b.truth and getattr(b, other) and not getattr(b, part)
+        _columns(b) for b in batches if b.matched and getattr(b, other) and not getattr(b, part)
     ]
     first: dict[tuple[float, ...], tuple[dict[str, Column], int]] = {}
     for table in tables:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trainsleuth.evidence.run.agent import Batch
+from trainsleuth.evidence.run.agent import UpdateBatch
 from trainsleuth.evidence.run.agent_rows import Column
 from trainsleuth.evidence.run.core import Run
 from trainsleuth.evidence.run.environments import Environment, Episode, environments
@@ -65,7 +65,7 @@ def _starts_at_random(env: Environment) -> bool:
     """A resumed or pretrained agent does not."""
     if env.role != "training":
         return False
-    if policy := next((b.policy for b in env.process.facts(Batch) if b.policy), None):
+    if policy := next((b.policy for b in env.process.facts(UpdateBatch) if b.policy), None):
         bounds = env.profile.action_bounds
         span = float(np.ptp(bounds, axis=0).max()) if bounds else math.inf
         return (policy.entropy or 0) > 0.95 or 4 * (policy.deviation or 0) >= span

@@ -5,25 +5,25 @@ from typing import TypeVar
 
 from trainsleuth.checks.registry import Skip
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.lm.lessons import Lesson, lessons
 from trainsleuth.evidence.run.lm.rounds import Round, learning_rounds
+from trainsleuth.evidence.run.lm.supervised import SupervisedStage, supervised_stages
 
 T = TypeVar("T")
 
 
-def need(found: list[T], reason: str) -> list[T]:
+def require(found: list[T], reason: str) -> list[T]:
     if not found:
         raise Skip(reason)
     return found
 
 
-def need_rounds(process: Process) -> list[Round]:
-    return need(process.derived(learning_rounds), "no generated text was learned from")
+def require_rounds(process: Process) -> list[Round]:
+    return require(process.derived(learning_rounds), "no generated text was learned from")
 
 
-def need_samples(process: Process) -> list[Lesson]:
-    taught = [lesson for lesson in process.derived(lessons) if lesson.holds_samples]
-    return need(taught, "no language model was trained on separate samples")
+def require_samples(process: Process) -> list[SupervisedStage]:
+    stages = [stage for stage in process.derived(supervised_stages) if stage.holds_samples]
+    return require(stages, "no language model was trained on separate samples")
 
 
 def share(items: Sequence[T], holds: Callable[[T], object]) -> float:

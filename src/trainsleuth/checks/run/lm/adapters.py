@@ -2,9 +2,16 @@
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_stage, each_trainer
-from trainsleuth.checks.run.lm import need, need_samples
+from trainsleuth.checks.run.lm import require, require_samples
 from trainsleuth.evidence.run import Process, Run
-from trainsleuth.evidence.run.lm.facts import Adapter, AdapterUse, FrozenTokens, Merge, Saved, spell
+from trainsleuth.evidence.run.lm.facts import (
+    Adapter,
+    AdapterUse,
+    FrozenTokens,
+    Merge,
+    Saved,
+    quote_tokens,
+)
 
 _NO_ADAPTER = "no model with an adapter was trained"
 
@@ -13,7 +20,7 @@ _NO_ADAPTER = "no model with an adapter was trained"
 @each_stage
 def not_trained(process: Process, rule: Rule) -> Findings:
     """An adapter's weights are updated."""
-    steps = need(process.facts(Adapter), _NO_ADAPTER)
+    steps = require(process.facts(Adapter), _NO_ADAPTER)
     # An optimizer may step flat copies of the weights, which are then written back.
     has_moved = len({step.checksum for step in steps}) > 1
     is_learning = has_moved or any(step.learning for step in steps)
@@ -36,7 +43,7 @@ def not_trained(process: Process, rule: Rule) -> Findings:
 def not_saved(run: Run, rule: Rule) -> Findings:
     """A saved adapter holds every trained weight."""
     saves = run.facts(Saved)
-    last = need([save for save in saves if save.is_adapter], "no trained adapter was saved")[-1]
+    last = require([save for save in saves if save.is_adapter], "no trained adapter was saved")[-1]
     together = [save for save in saves if save.step == last.step]
     lost = [name for name in last.left_out if all(name in save.left_out for save in together)]
     rule.examined(not lost)
@@ -52,7 +59,7 @@ def not_saved(run: Run, rule: Rule) -> Findings:
 @check("adapter-merge-differs")
 def merge_differs(run: Run, rule: Rule) -> Findings:
     """Merging keeps the adapter's effect."""
-    merges = need(run.facts(Merge), "no adapter was merged")
+    merges = require(run.facts(Merge), "no adapter was merged")
     rule.examined()
     wrong = [
         merge
@@ -69,7 +76,7 @@ def merge_differs(run: Run, rule: Rule) -> Findings:
 def not_applied(run: Run, rule: Rule) -> Findings:
     """The final evaluation uses the trained adapter."""
     ended = [process for process in run.trainers if run.complete and process.facts(Adapter)]
-    for process in need(ended, f"{_NO_ADAPTER} to the end"):
+    for process in require(ended, f"{_NO_ADAPTER} to the end"):
         uses = [use for use in process.facts(AdapterUse) if use.step > process.steps]
         rule.examined(any(use.state == "applied" for use in uses))
         trained = process.facts(Adapter)[-1].state == "applied"
@@ -79,18 +86,19 @@ def not_applied(run: Run, rule: Rule) -> Findings:
             yield rule.finding(place, rule.say(use.state), related=[use.site])
         elif partial := [use for use in uses if use.not_restored]:
             use = partial[0]
-            said = rule.say("partial", names=", ".join(use.not_restored[:3]))
-            title, fix = rule.say("partial_title"), rule.say("partial_fix")
-            yield rule.finding(use.adapter_site, said, title=title, fix=fix, related=[use.site])
+            message = rule.say("partial", names=", ".join(use.not_restored[:3]))
+            yield rule.finding(use.adapter_site, message, variant="partial", related=[use.site])
 
 
 @check("new-tokens-not-trained")
 @each_trainer
 def new_tokens_not_trained(process: Process, rule: Rule) -> Findings:
     """Added tokens that are graded have embeddings that learn."""
-    rows = [row for lesson in need_samples(process) for row in lesson.rows]
+    rows = [row for stage in require_samples(process) for row in stage.rows]
     rule.examined()
     for frozen in process.facts(FrozenTokens)[:1]:
         targets = {t for row in rows for t in row.targets[~row.padding].tolist()}
         if added := sorted(token for token in targets if token >= frozen.first):
-            yield rule.finding(frozen.site, rule.say("frozen", tokens=spell(process, *added[:4])))
+            yield rule.finding(
+                frozen.site, rule.say("frozen", tokens=quote_tokens(process, *added[:4]))
+            )

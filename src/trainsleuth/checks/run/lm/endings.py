@@ -4,45 +4,45 @@ from statistics import fmean
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need, need_samples, share
+from trainsleuth.checks.run.lm import require, require_samples, share
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.lm.facts import Names, Rollout, Tokenized, spell
-from trainsleuth.evidence.run.lm.lessons import Lesson, examined
+from trainsleuth.evidence.run.lm.facts import Names, Rollout, Tokenized, quote_tokens
 from trainsleuth.evidence.run.lm.rounds import learning_rounds
 from trainsleuth.evidence.run.lm.rows import UNKNOWN, Row
+from trainsleuth.evidence.run.lm.supervised import SupervisedStage, rollouts_by_stage
 
 
 @check("eos-never-trained")
 @each_trainer
 def eos_never_trained(process: Process, rule: Rule) -> Findings:
     """Samples are graded on their end marker."""
-    taught = [lesson for lesson in need_samples(process) if lesson.first.specials.eos]
-    rollouts = dict(process.derived(examined))
-    for lesson in need(taught, "the EOS token is not known"):
-        rows, specials = lesson.rows, lesson.first.specials
+    stages = [stage for stage in require_samples(process) if stage.first.specials.eos]
+    rollouts = dict(process.derived(rollouts_by_stage))
+    for stage in require(stages, "the EOS token is not known"):
+        rows, specials = stage.rows, stage.first.specials
         trained = share(rows, lambda row: set(row.targets.tolist()) & set(row.source.specials.eos))
-        if lesson.closers or trained > rule.limit("most_rows_trained"):
+        if stage.end_markers or trained > rule.limit("most_rows_trained"):
             rule.examined()
             continue
-        values = {"rows": len(rows), "eos": spell(process, specials.eos[0])}
+        values = {"rows": len(rows), "eos": quote_tokens(process, specials.eos[0])}
         # Answers of one length need no end marker.
         lengths = {int(row.graded.sum()) for row in rows}
-        runs_on = any(_runs_on(rollout, max(lengths)) for rollout in rollouts[lesson])
+        runs_on = any(_runs_on(rollout, max(lengths)) for rollout in rollouts[stage])
         if len(lengths) == 1 and not runs_on:
             continue
         doubles_as_pad = specials.pad in specials.eos
         pad_site = next(filter(None, (fact.pad_site for fact in process.facts(Names))), None)
-        if share(rows, _shows_eos) > 0.5:
+        if share(rows, _shows_eos) > rule.limit("shown"):
             evidence = [rule.say("masked", **values), *[rule.say("is_pad")] * doubles_as_pad]
-            place = (doubles_as_pad and pad_site) or lesson.first.loss_site or lesson.first.site
-            yield rule.finding(place, *evidence, related=[lesson.first.site])
+            place = (doubles_as_pad and pad_site) or stage.first.loss_site or stage.first.site
+            yield rule.finding(place, *evidence, related=[stage.first.site])
         else:
             tokenized = next((fact.site for fact in process.facts(Tokenized)), None)
-            asked_to_stop = runs_on or lesson.masks_prompts or lesson.opening
+            asked_to_stop = runs_on or stage.masks_prompts or stage.opening
             yield rule.finding(
-                tokenized or lesson.first.site,
+                tokenized or stage.first.site,
                 rule.say("absent", **values),
-                related=[lesson.first.site, pad_site],
+                related=[stage.first.site, pad_site],
                 severity="warning" if asked_to_stop else "note",
             )
 
@@ -66,35 +66,35 @@ def _runs_on(rollout: Rollout, longest_answer: int) -> bool:
 @each_trainer
 def answer_truncated(process: Process, rule: Rule) -> Findings:
     """Samples fit the width that they are cut to."""
-    for lesson in need_samples(process):
+    for stage in require_samples(process):
         rule.examined()
-        width = max(len(row.tokens) for row in lesson.rows) - 1
-        full = [row for row in lesson.rows if row.fills_width and len(row.tokens) - 1 == width]
+        width = max(len(row.tokens) for row in stage.rows) - 1
+        full = [row for row in stage.rows if row.fills_width and len(row.tokens) - 1 == width]
         cuts = [f for f in process.facts(Tokenized) if f.cut and abs(f.longest - width) <= 1]
-        ends = _end_markers(lesson, [row for row in lesson.rows if row not in full])
+        ends = _end_markers(stage, [row for row in stage.rows if row not in full])
         cut = [row for row in full if not ends & set(row.text[1:][-3:])]
         unanswered = [row for row in full if not row.graded.any()]
-        if not ((ends and len(full) < len(lesson.rows)) or cuts):
+        if not ((ends and len(full) < len(stage.rows)) or cuts):
             cut = unanswered
-        if len(cut) >= rule.limit("least_share") * len(lesson.rows):
-            values = {"cut": len(cut), "rows": len(lesson.rows), "width": width}
-            evidence = [rule.say("cut", **values, end=spell(process, *cut[0].text[-4:]))]
+        if len(cut) >= rule.limit("least_share") * len(stage.rows):
+            values = {"cut": len(cut), "rows": len(stage.rows), "width": width}
+            evidence = [rule.say("cut", **values, end=quote_tokens(process, *cut[0].text[-4:]))]
             if unanswered:
                 evidence.append(rule.say("unanswered", count=len(unanswered)))
-            is_instruction = lesson.masks_prompts or len(lesson.opening) > 0
+            is_instruction = stage.masks_prompts or len(stage.opening) > 0
             yield rule.finding(
-                cuts[0].site if cuts else lesson.first.length_site or lesson.first.site,
+                cuts[0].site if cuts else stage.first.length_site or stage.first.site,
                 *evidence,
-                related=[lesson.first.site],
+                related=[stage.first.site],
                 severity=None if is_instruction else "note",
             )
 
 
-def _end_markers(lesson: Lesson, shorter: list[Row]) -> set[int]:
+def _end_markers(stage: SupervisedStage, shorter: list[Row]) -> set[int]:
     """What the samples that fit end with."""
-    candidates = lesson.markers | set(lesson.first.specials.eos)
+    candidates = stage.markers | set(stage.first.specials.eos)
     if not shorter:
-        return set(lesson.first.specials.eos) | lesson.closers
+        return set(stage.first.specials.eos) | stage.end_markers
     # A loop that keeps the last token back shows it only as a target.
     shared = set.intersection(
         *(set(row.targets[row.real_columns[-2:]].tolist()) for row in shorter)
@@ -109,24 +109,24 @@ def stop_token_mismatch(process: Process, rule: Rule) -> Findings:
     """Generation stops at the marker that ends the samples."""
     learned_from = {each.step for each in process.derived(learning_rounds)}
     asked = [
-        (lesson, rollout)
-        for lesson, rollouts in process.derived(examined)
+        (stage, rollout)
+        for stage, rollouts in process.derived(rollouts_by_stage)
         for rollout in rollouts
-        if rollout.by_library and lesson.closers and lesson.holds_samples
+        if rollout.by_library and stage.end_markers and stage.holds_samples
     ]
-    for lesson, rollout in need(asked, "no trained model was given to generate"):
-        is_stopped = rollout.stops_otherwise or lesson.closers & set(rollout.stops_at)
+    for stage, rollout in require(asked, "no trained model was given to generate"):
+        is_stopped = rollout.stops_otherwise or stage.end_markers & set(rollout.stops_at)
         rule.examined(is_stopped)
         if is_stopped or rollout.step in learned_from:
             continue
-        overran = fmean(not lesson.closers.isdisjoint(row[:-2]) for row in rollout.completions)
-        if overran > 0.5:
+        overran = fmean(not stage.end_markers.isdisjoint(row[:-2]) for row in rollout.completions)
+        if overran > rule.limit("least_share"):
             yield rule.finding(
                 rollout.setting_sites.get("eos_token_id") or rollout.site,
                 rule.say(
                     "overran",
-                    closer=spell(process, *sorted(lesson.closers)),
-                    stops=spell(process, *rollout.stops_at) or "no token",
+                    closer=quote_tokens(process, *sorted(stage.end_markers)),
+                    stops=quote_tokens(process, *rollout.stops_at) or "no token",
                     share=overran,
                 ),
                 related=[rollout.site],

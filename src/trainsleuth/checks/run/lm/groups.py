@@ -10,7 +10,7 @@ import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need, need_rounds, share
+from trainsleuth.checks.run.lm import require, require_rounds, share
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.lm.facts import Baseline
 from trainsleuth.evidence.run.lm.rounds import Round, Sample
@@ -38,8 +38,8 @@ def is_grouped(each: Round) -> bool:
 
 
 def _grouped_rounds(process: Process) -> list[Round]:
-    rounds = [r for r in need_rounds(process) if is_grouped(r) and r.has_one_weight_per_response]
-    return need(rounds, "no prompt was sampled in groups")
+    rounds = [r for r in require_rounds(process) if is_grouped(r) and r.has_one_weight_per_response]
+    return require(rounds, "no prompt was sampled in groups")
 
 
 def _off_centre(items: Iterable[tuple[Sample, float]]) -> float:
@@ -51,8 +51,10 @@ def _off_centre(items: Iterable[tuple[Sample, float]]) -> float:
 
 def _weights_off_centre(each: Round) -> float:
     """The loss may average over all tokens, or first within each response."""
-    per_token = _off_centre((sample, weights[0]) for sample, weights in each.weighed)
-    return min(per_token, _off_centre((sample, weights.sum()) for sample, weights in each.weighed))
+    per_token = _off_centre((sample, weights[0]) for sample, weights in each.token_weights)
+    return min(
+        per_token, _off_centre((sample, weights.sum()) for sample, weights in each.token_weights)
+    )
 
 
 @check("rlhf-advantage-wrong-group")
@@ -71,13 +73,17 @@ def wrong_group(process: Process, rule: Rule) -> Findings:
 
 def _judge_centring(each: Round, rule: Rule) -> Finding | None:
     learned = _weights_off_centre(each)
-    if len(by_prompt(each.weighed)) < 2:
+    if len(by_prompt(each.token_weights)) < 2:
         return None
     if learned < rule.limit("least_off_centre") or _is_centred(each):
         return _judge_scaling(each, rule)
     if not each.baselines:  # Computed outside torch, so only the outcome can be seen.
-        is_signed = any(weights[0] < 0 for _, weights in each.weighed)
-        if is_signed and len(each.weighed) == len(each.samples) and learned > 0.5:
+        is_signed = any(weights[0] < 0 for _, weights in each.token_weights)
+        if (
+            is_signed
+            and len(each.token_weights) == len(each.samples)
+            and learned > rule.limit("off_centre_unseen")
+        ):
             evidence = rule.say("off_centre", share=learned)
             return rule.finding(each.loss_site, evidence, step=each.step, severity="warning")
         return None
@@ -105,8 +111,8 @@ def _is_centred(each: Round) -> bool:
 
 def _weighs_advantages_alone(each: Round) -> bool:
     """No KL term or ratio varies along a response, and one pass gives all rows one scale."""
-    # The last weight reads low where the pass was not given the token that it predicts.
-    is_even = all(np.allclose(w[:-1], w[0], rtol=0.01, atol=0) for _, w in each.weighed)
+    # Skip the last weight: it is underestimated when the last token was no input to the model.
+    is_even = all(np.allclose(w[:-1], w[0], rtol=0.01, atol=0) for _, w in each.token_weights)
     return is_even and len({id(scored.row.source) for scored in each.graded}) == 1
 
 
@@ -115,17 +121,21 @@ def _judge_scaling(each: Round, rule: Rule) -> Finding | None:
     if not each.scores or not each.baselines or not _weighs_advantages_alone(each):
         return None
     ties, repeated = defaultdict(list), _prompts_in_several_groups(each)
-    for sample, weights in each.weighed:
+    for sample, weights in each.token_weights:
         if sample.prompt in repeated:
             continue
-        if weights[0] and len(weights) > 2 and sample in each.scores:  # Shorter ones hide a KL.
+        if weights[0] and len(weights) > 2 and sample in each.scores:  # Enough to see a KL.
             ties[sample.prompt, each.scores[sample], len(weights)].append(abs(weights[0]))
     spreads = [max(tie) / min(tie) for tie in ties.values() if len(tie) > 1]
     is_aligned = all(agreements([each]))
-    if len(spreads) >= 4 and is_aligned and np.median(spreads) > rule.limit("largest_spread"):
+    if (
+        len(spreads) >= rule.limit("fewest_ties")
+        and is_aligned
+        and np.median(spreads) > rule.limit("largest_spread")
+    ):
         evidence = rule.say("scaled", spread=np.median(spreads))
         place = each.baselines[-1].site
-        return rule.finding(place, evidence, title=rule.say("scaled_title"), severity="warning")
+        return rule.finding(place, evidence, variant="scaled", severity="warning")
     return None
 
 
@@ -161,13 +171,15 @@ def no_reward_variance(process: Process, rule: Rule) -> Findings:
     groups = [
         group
         for each in rounds
-        for group in by_prompt(each.scores.items() or ((s, w[0]) for s, w in each.weighed))
+        for group in by_prompt(each.scores.items() or ((s, w[0]) for s, w in each.token_weights))
         if len(group) > 1
     ]
     flat = share(groups, lambda group: np.ptp(group) < 1e-7)
     rule.examined(groups and flat < rule.limit("least_share"))
     # With no scores in sight, equal weights may be a REINFORCE loop that has no baseline.
-    is_known = all(each.scores or not any(w.any() for _, w in each.weighed) for each in rounds)
+    is_known = all(
+        each.scores or not any(w.any() for _, w in each.token_weights) for each in rounds
+    )
     if (
         not is_known
         or len(rounds) < rule.limit("fewest_rounds")
@@ -190,7 +202,9 @@ def no_reward_variance(process: Process, rule: Rule) -> Findings:
 @each_trainer
 def misassigned(process: Process, rule: Rule) -> Findings:
     """Each response is trained with its own score."""
-    rounds = need([each for each in need_rounds(process) if each.scores], "no scores were seen")
+    rounds = require(
+        [each for each in require_rounds(process) if each.scores], "no scores were seen"
+    )
     twins, others = _score_gaps(rounds)
     fewest = rule.limit("fewest_rows")
     if min(len(twins), len(others)) >= fewest and any(twins):
@@ -225,7 +239,7 @@ def agreements(rounds: list[Round]) -> list[bool]:
             clear = max(0.3 * float(np.std(list(advantages.values()))), _ROUNDING)
             agreed += [
                 (advantages[sample] > 0) == (weights[0] > 0)
-                for sample, weights in each.weighed
+                for sample, weights in each.token_weights
                 if abs(advantages.get(sample, 0)) > clear and weights[0]
             ]
     return agreed

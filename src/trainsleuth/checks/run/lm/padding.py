@@ -4,14 +4,16 @@ import itertools
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need
+from trainsleuth.checks.run.lm import require
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.axes import LastStep
 from trainsleuth.evidence.run.lm.facts import Padded, Rollout
 
 
 def _batches(process: Process) -> list[Padded]:
-    return need([fact for fact in process.facts(Padded) if fact.pads], "no padded batch was seen")
+    return require(
+        [fact for fact in process.facts(Padded) if fact.pads], "no padded batch was seen"
+    )
 
 
 def _is_inverted(fact: Padded) -> bool:
@@ -85,7 +87,7 @@ def read_at_padding(process: Process, rule: Rule) -> Findings:
     """A sequence's output is read at a real token."""
     pooled = [fact for fact in process.facts(Padded) if fact.pads and fact.per_sequence]
     lasts = process.facts(LastStep)
-    need([*pooled, *lasts], "no model gave one output for each padded sequence")
+    require([*pooled, *lasts], "no model gave one output for each padded sequence")
     rule.examined(lasts or any(fact.read_pads is not None for fact in pooled))
     return itertools.islice(itertools.chain(_blank_read(lasts, rule), _pad_read(pooled, rule)), 1)
 
@@ -107,8 +109,7 @@ def _pad_read(pooled: list[Padded], rule: Rule) -> Findings:
             yield rule.finding(
                 fact.read_site or fact.site,
                 rule.say("counted", count=fact.read_by_count, rows=fact.rows),
-                title=rule.say("counted_title"),
-                fix=rule.say("counted_fix"),
+                variant="counted",
                 related=[fact.site],
             )
             return
@@ -130,7 +131,7 @@ def _pad_read(pooled: list[Padded], rule: Rule) -> Findings:
 def packed_samples_attend(process: Process, rule: Rule) -> Findings:
     """Packed samples do not attend to one another."""
     packed = [fact for fact in process.facts(Padded) if fact.neighbours and fact.real_seen]
-    for fact in need(packed, "no attention over packed samples was seen"):
+    for fact in require(packed, "no attention over packed samples was seen"):
         rule.examined()
         if fact.neighbours_seen:
             evidence = rule.say("seen", seen=fact.neighbours_seen, earlier=fact.neighbours)

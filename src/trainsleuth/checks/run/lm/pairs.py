@@ -2,7 +2,7 @@
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need, share
+from trainsleuth.checks.run.lm import require, share
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.lm.facts import Tokenized
 from trainsleuth.evidence.run.lm.pairs import Pairs, comparisons
@@ -11,7 +11,7 @@ from trainsleuth.evidence.run.lm.rows import Row
 
 def _pairs(process: Process) -> Pairs:
     pairs = [pair for each in process.derived(comparisons) for pair in each.pairs]
-    return need(pairs, "no preference pairs were trained on")
+    return require(pairs, "no preference pairs were trained on")
 
 
 @check("rlhf-pairs-identical")
@@ -44,7 +44,7 @@ def pairs_identical(process: Process, rule: Rule) -> Findings:
 def pairs_mismatched(process: Process, rule: Rule) -> Findings:
     """The two sides of a pair answer one prompt."""
     prompted = [(a, b) for a, b in _pairs(process) if min(len(_prompt(a)), len(_prompt(b)))]
-    pairs = need(prompted, "the pairs' prompts could not be told from their answers")
+    pairs = require(prompted, "the pairs' prompts could not be told from their answers")
     rule.examined()
     differing = share(pairs, _prompts_differ)
     if len(pairs) >= rule.limit("fewest_pairs") and differing >= rule.limit("least_share"):
@@ -53,7 +53,7 @@ def pairs_mismatched(process: Process, rule: Rule) -> Findings:
 
 
 def _prompt(row: Row) -> tuple[int, ...]:
-    """Less its last token, which is the answer's first under a mask that starts late."""
+    """The ungraded start. Its last token is left out, since a mask may start one token late."""
     return row.text[: int(row.graded[row.real_columns].argmax())][:-1] if row.text else ()
 
 

@@ -5,11 +5,16 @@ from collections.abc import Iterator
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need, need_samples, share
+from trainsleuth.checks.run.lm import require, require_samples, share
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.lm.facts import Batch, Rollout, Tokenized, spell
-from trainsleuth.evidence.run.lm.lessons import Lesson, examined, lessons, prompts_of
+from trainsleuth.evidence.run.lm.facts import Rollout, TokenBatch, Tokenized, quote_tokens
 from trainsleuth.evidence.run.lm.rows import Row, scorings
+from trainsleuth.evidence.run.lm.supervised import (
+    SupervisedStage,
+    prompts_of,
+    rollouts_by_stage,
+    supervised_stages,
+)
 
 Prompts = list[tuple[int, ...]]
 _NEARLY_ALL = 0.9
@@ -19,12 +24,12 @@ _NEARLY_ALL = 0.9
 @each_trainer
 def bos_doubled(process: Process, rule: Rule) -> Findings:
     """A text starts with one BOS token."""
-    batches: list[tuple[Batch, Prompts]] = [
+    batches: list[tuple[TokenBatch, Prompts]] = [
         *((s.fact, [row.text for row in s.rows]) for s in process.derived(scorings)),
         *((rollout, prompts_of(rollout)) for rollout in process.facts(Rollout)),
     ]
     batches = [(batch, texts) for batch, texts in batches if batch.specials.bos is not None]
-    for batch, texts in need(batches, "no language model with a BOS token was run"):
+    for batch, texts in require(batches, "no language model with a BOS token was run"):
         rule.examined()
         bos = batch.specials.bos
         doubled = sum(text[:2] == (bos, bos) and text[2:3] != (bos,) for text in texts)
@@ -34,7 +39,10 @@ def bos_doubled(process: Process, rule: Rule) -> Findings:
             yield rule.finding(
                 tokenized or batch.site,
                 rule.say(
-                    "doubled", count=doubled, rows=len(texts), start=spell(process, *texts[0][:3])
+                    "doubled",
+                    count=doubled,
+                    rows=len(texts),
+                    start=quote_tokens(process, *texts[0][:3]),
                 ),
                 related=[batch.site],
                 step=batch.step,
@@ -48,53 +56,60 @@ def bos_doubled(process: Process, rule: Rule) -> Findings:
 def prompt_format_differs(process: Process, rule: Rule) -> Findings:
     """Prompts are formatted as the training samples were."""
     asked = [
-        (lesson, rollouts)
-        for lesson, rollouts in process.derived(examined)
-        if rollouts and lesson.holds_samples and not lesson.first.has_source
+        (stage, rollouts)
+        for stage, rollouts in process.derived(rollouts_by_stage)
+        if rollouts and stage.holds_samples and not stage.first.has_source
     ]
-    for lesson, rollouts in need(asked, "no model generated after it was trained on samples"):
+    for stage, rollouts in require(asked, "no model generated after it was trained on samples"):
         for place in dict.fromkeys(tuple(rollout.stack) for rollout in rollouts):
             here = [rollout for rollout in rollouts if tuple(rollout.stack) == place]
             prompts = list({p: None for rollout in here for p in prompts_of(rollout) if p})
             rule.examined(prompts)
-            if prompts and (evidence := list(_differences(process, lesson, prompts, rule))):
+            if prompts and (evidence := list(_differences(process, stage, prompts, rule))):
                 calls = [f.site for f in process.facts(Tokenized) if f.step == here[0].step]
-                related = [here[0].site, lesson.first.site]
+                related = [here[0].site, stage.first.site]
                 yield rule.finding(calls[-1] if calls else here[0].site, *evidence, related=related)
                 return
 
 
-def _differences(process: Process, lesson: Lesson, prompts: Prompts, rule: Rule) -> Iterator[str]:
-    opening, specials = lesson.opening, lesson.first.specials
+def _differences(
+    process: Process, stage: SupervisedStage, prompts: Prompts, rule: Rule
+) -> Iterator[str]:
+    opening, specials = stage.opening, stage.first.specials
     if opening and not any(p[: len(opening)] == opening[: len(p)] for p in prompts):
         shared = next(
             i for i, (a, b) in enumerate(zip(opening, prompts[0], strict=False)) if a != b
         )
         window = slice(max(0, shared - 3), shared + 2)
-        trained, asked = spell(process, *opening[window]), spell(process, *prompts[0][window])
+        trained, asked = (
+            quote_tokens(process, *opening[window]),
+            quote_tokens(process, *prompts[0][window]),
+        )
         if len(prompts) >= rule.limit("fewest_prompts") or shared == 0:
             yield rule.say("opening", position=shared, trained=trained, asked=asked)
         return
     # The tokens after which training ever asks for another.
-    leading = {t for row in lesson.rows for t in row.tokens[:-1][row.graded[1:]].tolist()}
-    seen = {token for row in lesson.rows for token in row.text}
+    leading = {t for row in stage.rows for t in row.tokens[:-1][row.graded[1:]].tolist()}
+    seen = {token for row in stage.rows for token in row.text}
     common = set.intersection(*map(set, prompts))
     if len(prompts) < rule.limit("fewest_prompts"):  # Too few to tell a template from content.
-        common &= lesson.markers | {specials.bos, *specials.eos}
+        common &= stage.markers | {specials.bos, *specials.eos}
     last = {prompt[-1] for prompt in prompts}
     if foreign := sorted(common - seen):
-        yield rule.say("foreign", tokens=spell(process, *foreign[:4]), rows=len(lesson.rows))
+        yield rule.say("foreign", tokens=quote_tokens(process, *foreign[:4]), rows=len(stage.rows))
     elif len(last) == 1 and last <= common & set(specials.eos) - leading:
-        yield rule.say("ends_in_eos", eos=spell(process, *last))
-    elif (cue := _cue(lesson)) is not None and not any(cue in prompt for prompt in prompts):
-        yield rule.say("no_cue", cue=spell(process, cue), end=spell(process, *prompts[0][-3:]))
+        yield rule.say("ends_in_eos", eos=quote_tokens(process, *last))
+    elif (cue := _cue(stage)) is not None and not any(cue in prompt for prompt in prompts):
+        yield rule.say(
+            "no_cue", cue=quote_tokens(process, cue), end=quote_tokens(process, *prompts[0][-3:])
+        )
 
 
-def _cue(lesson: Lesson) -> int | None:
+def _cue(stage: SupervisedStage) -> int | None:
     """The token that every answer follows, where prompts are masked."""
-    answered = [row for row in lesson.rows if row.graded.any()]
+    answered = [row for row in stage.rows if row.graded.any()]
     cues = Counter(int(row.tokens[row.graded.argmax() - 1]) for row in answered).most_common(1)
-    if lesson.masks_prompts and cues and cues[0][1] >= _NEARLY_ALL * len(answered):
+    if stage.masks_prompts and cues and cues[0][1] >= _NEARLY_ALL * len(answered):
         return cues[0][0]
     return None
 
@@ -103,28 +118,28 @@ def _cue(lesson: Lesson) -> int | None:
 @each_trainer
 def answer_not_graded(process: Process, rule: Rule) -> Findings:
     """The loss covers each sample's answer."""
-    rollouts = dict(process.derived(examined))
-    for lesson in need_samples(process):
+    rollouts = dict(process.derived(rollouts_by_stage))
+    for stage in require_samples(process):
         rule.examined()
-        rows, place = lesson.rows, lesson.first.labels_site or lesson.first.site
-        related = [lesson.first.site]
+        rows, place = stage.rows, stage.first.labels_site or stage.first.site
+        related = [stage.first.site]
         if share(rows, _is_graded_on_its_start_only) >= _NEARLY_ALL:
             tail = rows[0].text[-_ungraded_tail(rows[0]) :][:6]
-            evidence = rule.say("inverted", rows=len(rows), tail=spell(process, *tail))
-            yield rule.finding(place, evidence, related=related, title=rule.say("inverted_title"))
+            evidence = rule.say("inverted", rows=len(rows), tail=quote_tokens(process, *tail))
+            yield rule.finding(place, evidence, related=related, variant="inverted")
             continue
         empty = share([row for row in rows if not row.fills_width], lambda r: not r.graded.any())
         if rule.limit("least_empty") <= empty < 1:
             evidence = rule.say("empty", share=empty)
             yield rule.finding(place, evidence, related=related, severity="warning")
-        prompts = {p for rollout in rollouts[lesson] for p in prompts_of(rollout) if p}
+        prompts = {p for rollout in rollouts[stage] for p in prompts_of(rollout) if p}
         if (
             len(prompts) >= rule.limit("fewest_prompts")
             and len(cues := {p[-1] for p in prompts}) == 1
         ):
             missed = _share_ungraded_after(rows, *cues)
             if missed >= rule.limit("least_empty"):
-                evidence = rule.say("first_token", cue=spell(process, *cues), share=missed)
+                evidence = rule.say("first_token", cue=quote_tokens(process, *cues), share=missed)
                 yield rule.finding(place, evidence, related=related, severity="warning")
 
 
@@ -158,7 +173,7 @@ def _eos_is_graded(row: Row) -> bool:
 def padding_side(process: Process, rule: Rule) -> Findings:
     """Prompts for a decoder are padded on the left."""
     rollouts = [rollout for rollout in process.facts(Rollout) if not rollout.has_source]
-    for rollout in need(rollouts, "no decoder generated text"):
+    for rollout in require(rollouts, "no decoder generated text"):
         masks = rollout.mask or [[1 - is_pad for is_pad in row] for row in rollout.padding]
         padded = sum(not row[-1] and row[0] for row in masks)
         rule.examined(not padded)
@@ -176,5 +191,5 @@ def padding_side(process: Process, rule: Rule) -> Findings:
 
 
 def _trained_across_gaps(process: Process) -> bool:
-    rows = [row for lesson in process.derived(lessons) for row in lesson.rows]
+    rows = [row for stage in process.derived(supervised_stages) for row in stage.rows]
     return any(row.padding[row.real_columns[0] : row.real_columns[-1]].any() for row in rows)

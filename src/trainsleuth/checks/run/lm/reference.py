@@ -6,10 +6,10 @@ import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need
+from trainsleuth.checks.run.lm import require
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.lm.facts import Pass
-from trainsleuth.evidence.run.lm.pairs import comparisons, push
+from trainsleuth.evidence.run.lm.pairs import comparisons, loss_weight
 from trainsleuth.evidence.run.lm.rounds import learning_rounds
 from trainsleuth.evidence.run.lm.rows import Scoring, disagreement
 
@@ -53,7 +53,7 @@ def _steps(process: Process) -> list[_Step]:
 
 
 def _with_reference(process: Process) -> list[_Step]:
-    return need([s for s in _steps(process) if s.references], "no reference model was seen")
+    return require([s for s in _steps(process) if s.references], "no reference model was seen")
 
 
 @check("rlhf-reference-moves")
@@ -84,8 +84,8 @@ def reference_moves(process: Process, rule: Rule) -> Findings:
 def _margins_stay_zero(process: Process) -> bool:
     """At a margin of zero every pair is pushed equally hard."""
     later = process.derived(comparisons)[3:]
-    pushes = [np.array([push(row) for row, _ in each.pairs]) for each in later]
-    return bool(pushes) and all(len(p) > 1 and np.ptp(p) <= 1e-3 * p.max() for p in pushes)
+    weights = [np.array([loss_weight(row) for row, _ in each.pairs]) for each in later]
+    return bool(weights) and all(len(p) > 1 and np.ptp(p) <= 1e-3 * p.max() for p in weights)
 
 
 @check("rlhf-reference-mismatch")
@@ -103,7 +103,7 @@ def reference_mismatch(process: Process, rule: Rule) -> Findings:
         return
     for each in process.derived(comparisons)[:1]:
         lowered = [row for _, row in each.pairs if row.graded.any()]
-        sizes = [[push(row) for row in lowered], [row.weights.sum() for row in lowered]]
+        sizes = [[loss_weight(row) for row in lowered], [row.weights.sum() for row in lowered]]
         if distance < _SAME and each.step == step.policy.step and len(lowered) > 2:
             unevenness = min(float(np.ptp(size) / np.abs(size).max()) for size in sizes)
             if unevenness > rule.limit("largest_unevenness"):
@@ -117,7 +117,7 @@ def reference_mismatch(process: Process, rule: Rule) -> Findings:
 def dropout_active(process: Process, rule: Rule) -> Findings:
     """Passes that are compared run without dropout."""
     steps = [step for step in _steps(process) if step.ungraded]
-    step = need(steps, "no batch was scored twice")[0]
+    step = require(steps, "no batch was scored twice")[0]
     noisy = [scoring.fact for scoring in (*step.graded, *step.ungraded) if scoring.fact.dropout]
     rule.examined(not noisy)
     distance = max(map(step.distance, step.ungraded))

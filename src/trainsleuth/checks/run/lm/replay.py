@@ -4,12 +4,12 @@ import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need
+from trainsleuth.checks.run.lm import require
 from trainsleuth.evidence.run import Process, Run
 from trainsleuth.evidence.run.lm.facts import Replay
-from trainsleuth.evidence.run.lm.lessons import Lesson, lessons
 from trainsleuth.evidence.run.lm.rounds import generations
 from trainsleuth.evidence.run.lm.rows import disagreement, scorings
+from trainsleuth.evidence.run.lm.supervised import SupervisedStage, supervised_stages
 
 _NOT_REPLAYED = "no language model was rerun after it was evaluated, as `diagnose` does"
 
@@ -18,7 +18,7 @@ _NOT_REPLAYED = "no language model was rerun after it was evaluated, as `diagnos
 @each_trainer
 def cache_differs(process: Process, rule: Rule) -> Findings:
     """Cached generation scores tokens as a whole pass does."""
-    replay = need([r for r in process.facts(Replay) if r.text == "generation"], _NOT_REPLAYED)[0]
+    replay = require([r for r in process.facts(Replay) if r.text == "generation"], _NOT_REPLAYED)[0]
     last = process.derived(generations)[-1]
     pairs, place = [], None
     for tokens, logprobs in zip(replay.tokens, replay.logprobs, strict=True):
@@ -33,7 +33,9 @@ def cache_differs(process: Process, rule: Rule) -> Findings:
     first = disagreement([(a[:1], b[:1]) for a, b in pairs])
     later = disagreement([(a[1:], b[1:]) for a, b in pairs]) or 0
     rule.examined(first is not None)
-    if first is not None and later > max(rule.limit("largest_distance"), 10 * first):
+    if first is not None and later > max(
+        rule.limit("largest_distance"), rule.limit("factor") * first
+    ):
         yield rule.finding(place, rule.say("differs", first=first, later=later))
 
 
@@ -41,24 +43,24 @@ def cache_differs(process: Process, rule: Rule) -> Findings:
 def evaluated_model_differs(run: Run, rule: Rule) -> Findings:
     """The evaluated model fits the training text as the trained one did."""
     ended = [process for process in run.trainers if run.complete and process.facts(Replay)]
-    for process in need(ended, _NOT_REPLAYED):
+    for process in require(ended, _NOT_REPLAYED):
         latest = max((s.fact.step for s in process.derived(scorings) if s.is_graded), default=0)
-        for lesson in process.derived(lessons):
+        for stage in process.derived(supervised_stages):
             replays = [r for r in process.facts(Replay) if r.text == "training"]
-            losses = [_losses(lesson, r) for r in replays if lesson.last_step == latest]
+            losses = [_losses(stage, r) for r in replays if stage.last_step == latest]
             # The starting model may be measured beside the trained one.
             trained, evaluated = min(losses, key=lambda pair: pair[1], default=(0, 0))
             rule.examined(losses)
             if evaluated > rule.limit("factor") * trained + rule.limit("margin"):
                 evidence = rule.say("worse", step=latest, trained=trained, evaluated=evaluated)
-                yield rule.finding(replays[-1].site, evidence, related=[lesson.first.site])
+                yield rule.finding(replays[-1].site, evidence, related=[stage.first.site])
 
 
-def _losses(lesson: Lesson, replay: Replay) -> tuple[float, float]:
+def _losses(stage: SupervisedStage, replay: Replay) -> tuple[float, float]:
     """On the same graded tokens: in training, and now."""
     pairs = []
     for tokens, logprobs in zip(replay.tokens, replay.logprobs, strict=True):
-        same = (row for row in reversed(lesson.rows) if list(row.text[: len(tokens)]) == tokens)
+        same = (row for row in reversed(stage.rows) if list(row.text[: len(tokens)]) == tokens)
         if (row := next(same, None)) and not row.padding[0]:
             columns = row.real_columns[1 : len(tokens)]
             pairs += np.column_stack([row.logprobs[columns], logprobs])[

@@ -4,7 +4,7 @@ import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need, share
+from trainsleuth.checks.run.lm import require, share
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.lm.pairs import comparisons
 from trainsleuth.evidence.run.lm.rounds import Scored, learning_rounds
@@ -26,11 +26,11 @@ def _graded_passes(process: Process) -> list[Scoring]:
 @each_trainer
 def logprobs_misaligned(process: Process, rule: Rule) -> Findings:
     """Each token is scored by the position before it."""
-    for scoring in need(_graded_passes(process), _NOTHING_COMPARED)[:1]:
-        rule.examined(scoring.share_aimed(1) >= _NEARLY_ALL)
+    for scoring in require(_graded_passes(process), _NOTHING_COMPARED)[:1]:
+        rule.examined(scoring.share_with_target(1) >= _NEARLY_ALL)
         for ahead, message in ((0, "unshifted"), (2, "shifted_twice")):
-            aimed = scoring.share_aimed(ahead)
-            if aimed >= _NEARLY_ALL > scoring.share_aimed(1) + 0.3:
+            aimed = scoring.share_with_target(ahead)
+            if aimed >= _NEARLY_ALL > scoring.share_with_target(1) + rule.limit("margin"):
                 fact = scoring.fact
                 evidence = rule.say(message, share=aimed)
                 yield rule.finding(fact.gather_site or fact.site, evidence, related=[fact.site])
@@ -41,7 +41,7 @@ def logprobs_misaligned(process: Process, rule: Rule) -> Findings:
 def tokens_after_eos(process: Process, rule: Rule) -> Findings:
     """Nothing after a response's end is graded."""
     rounds, compared = process.derived(learning_rounds), process.derived(comparisons)
-    need([*rounds, *compared], _NOTHING_COMPARED)
+    require([*rounds, *compared], _NOTHING_COMPARED)
     tails = [
         (scored.row, np.arange(len(scored.row.tokens)) >= scored.span.stop)
         for each in rounds[:3]
@@ -72,7 +72,7 @@ def tokens_after_eos(process: Process, rule: Rule) -> Findings:
         w[len(s.response) :] for s, w in weighed if s.finished and w[0] and w[len(s.response) :]
     ]
     rule.examined(ended)
-    if len(ended) >= rule.limit("fewest_rows") and share(ended, all) > 0.5:
+    if len(ended) >= rule.limit("fewest_rows") and share(ended, all) > rule.limit("least_share"):
         count = sum(map(all, ended))
         evidence = rule.say("counted", tokens=sum(map(len, ended)), count=count, rows=len(ended))
         yield rule.finding(rounds[0].loss_site, evidence, severity="warning")
@@ -89,12 +89,12 @@ def _counted(row: Row, where: Flags) -> Flags:
 def mask_misaligned(process: Process, rule: Rule) -> Findings:
     """The loss covers a response from its first token to its last."""
     rounds, compared = process.derived(learning_rounds), process.derived(comparisons)
-    need([*rounds, *compared], _NOTHING_COMPARED)
+    require([*rounds, *compared], _NOTHING_COMPARED)
     rows = [s for each in rounds[:3] for s in each.graded if s.row.graded.any()]
     pairs = [
         (a, b) for each in compared for a, b in each.pairs if a.graded.any() and b.graded.any()
     ]
-    partings = [parting for a, b in pairs if (parting := _parting(a, b))]
+    partings = [parting for a, b in pairs if (parting := _first_difference(a, b))]
     faults = {
         "first": [scored.row.ungraded[scored.start] for scored in rows],
         "eos": [s.row.ungraded[s.span.stop - 1] for s in rows if s.sample.finished],
@@ -115,7 +115,7 @@ def mask_misaligned(process: Process, rule: Rule) -> Findings:
         yield rule.finding(fact.mask_site or fact.loss_site, *evidence, related=related)
 
 
-def _parting(a: Row, b: Row) -> list[tuple[Row, int]]:
+def _first_difference(a: Row, b: Row) -> list[tuple[Row, int]]:
     """The column of each row at which the two answers to one prompt first differ."""
     shared = next((i for i, (x, y) in enumerate(zip(a.text, b.text, strict=False)) if x != y), 0)
     return [(row, int(row.real_columns[shared])) for row in (a, b)] if shared else []

@@ -6,7 +6,7 @@ import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need, need_rounds, share
+from trainsleuth.checks.run.lm import require, require_rounds, share
 from trainsleuth.checks.run.lm.groups import agreements
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.lm.pairs import comparisons
@@ -21,7 +21,7 @@ _NO_REFERENCE = "no reference differed from the policy on a rollout"
 @each_trainer
 def reward_misplaced(process: Process, rule: Rule) -> Findings:
     """A score is placed on its response's last token."""
-    for each in need([r for r in need_rounds(process) if r.placement], _NOT_PLACED)[:3]:
+    for each in require([r for r in require_rounds(process) if r.placement], _NOT_PLACED)[:3]:
         assert each.placement
         columns = zip(each.samples, each.placement.columns, strict=True)
         # Some loops end a response at a padding token that was sampled, and others go on.
@@ -36,7 +36,7 @@ def reward_misplaced(process: Process, rule: Rule) -> Findings:
             rule.examined()
             continue
         astray = {sample for (sample, _), offset in zip(placed, offsets, strict=True) if offset}
-        reach = _reach(each, astray if counts_response else set(each.samples))
+        reach = _score_correlation(each, astray if counts_response else set(each.samples))
         rule.examined(reach is not None)
         if reach is not None and reach < rule.limit("lost" if is_past_end else "carried"):
             sample, column = max(placed, key=lambda pair: abs(pair[1] - len(pair[0].response)))
@@ -61,10 +61,12 @@ def _offsets(each: Round, placed: list[tuple[Sample, int]]) -> Iterator[list[int
         yield [column - ends[sample.prompt, sample.response] for sample, column in placed]
 
 
-def _reach(each: Round, samples: set[Sample]) -> float | None:
-    """How closely the push on a response's last graded token follows its score."""
-    pairs = [(each.scores[s], w[w != 0][-1]) for s, w in each.weighed if s in samples and w.any()]
-    # Among responses that score nearly alike, the critic's noise decides the push.
+def _score_correlation(each: Round, samples: set[Sample]) -> float | None:
+    """Between a response's score and the loss's weight on its last graded token."""
+    pairs = [
+        (each.scores[s], w[w != 0][-1]) for s, w in each.token_weights if s in samples and w.any()
+    ]
+    # Among responses that score nearly alike, the critic's noise decides the weight.
     least_spread = 0.3 * np.std(list(each.scores.values()))
     if len(pairs) < 8 or np.std([score for score, _ in pairs]) <= least_spread:
         return None
@@ -78,16 +80,16 @@ def advantage_sign(process: Process, rule: Rule) -> Findings:
     rounds = [each for each in process.derived(learning_rounds) if each.scores]
     raised = [a for each in process.derived(comparisons) for a, _ in each.pairs if a.source.sides]
     raised = [row for row in raised if row.source.sides[row.index] and row.source.scale]
-    need([*rounds, *raised], "no scores, and no rows named chosen or rejected, were seen")
+    require([*rounds, *raised], "no scores, and no rows named chosen or rejected, were seen")
     fewest, most = rule.limit("fewest_rows"), rule.limit("most_agreement")
     if len(raised) >= fewest and share(raised, lambda row: row.source.sides[row.index] > 0) < most:
         yield rule.finding(
             raised[0].source.loss_site,
             rule.say("rejected", rows=len(raised)),
-            title=rule.say("rejected_title"),
+            variant="rejected",
         )
     agreed = agreements(rounds)
-    reaches = [_reach(each, set(each.samples)) for each in rounds[:3] if each.placement]
+    reaches = [_score_correlation(each, set(each.samples)) for each in rounds[:3] if each.placement]
     rule.examined(
         max(len(raised), len(agreed)) >= fewest or any(reach is not None for reach in reaches)
     )
@@ -128,7 +130,7 @@ def _penalty_against_kl(each: Round) -> tuple[Floats, Floats]:
             (np.nansum(ratios[s]), value) for s, value in _penalties(each).items() if s in ratios
         ]
     else:  # A penalty in the loss is all that tells one token of a response from the next.
-        known = [(ratios[s], w * len(w)) for s, w in each.weighed if s in ratios and w.all()]
+        known = [(ratios[s], w * len(w)) for s, w in each.token_weights if s in ratios and w.all()]
         rows = [(r[np.isfinite(r)], w[np.isfinite(r)]) for r, w in known]
         pairs = [pair for r, w in rows for pair in zip(r - r.mean(), w - w.mean(), strict=True)]
     kl, penalty = np.array(pairs).reshape(-1, 2).T
@@ -139,8 +141,11 @@ def _penalty_against_kl(each: Round) -> tuple[Floats, Floats]:
 @each_trainer
 def kl_sign(process: Process, rule: Rule) -> Findings:
     """Leaving the reference is penalised."""
-    measured = {each: _penalty_against_kl(each) for each in need_rounds(process)}
-    rounds = need([r for r, (kl, _) in measured.items() if len(kl) >= 8], _NO_REFERENCE)
+    measured = {each: _penalty_against_kl(each) for each in require_rounds(process)}
+    rounds = require(
+        [r for r, (kl, _) in measured.items() if len(kl) >= rule.limit("fewest_rows")],
+        _NO_REFERENCE,
+    )
     paid = [r for r in rounds if correlation(*measured[r]) > rule.limit("least_correlation")]
     rule.examined(any(correlation(*measured[each]) < 0 for each in rounds))
     if len(paid) >= rule.limit("fewest_rounds"):
@@ -152,11 +157,13 @@ def kl_sign(process: Process, rule: Rule) -> Findings:
 @each_trainer
 def kl_outweighs_score(process: Process, rule: Rule) -> Findings:
     """The penalty leaves room for the score to rise."""
-    rounds = need([each for each in need_rounds(process) if each.placement], _NOT_PLACED)
+    rounds = require([each for each in require_rounds(process) if each.placement], _NOT_PLACED)
     start = [score for each in rounds[:3] for score in each.scores.values()]
     spread, last = float(np.std(start)), rounds[-1]
     kl, penalty = _penalty_against_kl(last)
-    if len(rounds) < 3 or correlation(kl, penalty) > -0.9:
+    if len(rounds) < rule.limit("fewest_rounds") or correlation(kl, penalty) > rule.limit(
+        "correlation"
+    ):
         return
     rule.examined()
     coefficient = -float(np.polyfit(kl, penalty, 1)[0])
@@ -171,13 +178,17 @@ def kl_outweighs_score(process: Process, rule: Rule) -> Findings:
 @each_trainer
 def reward_is_length(process: Process, rule: Rule) -> Findings:
     """The score is more than a measure of length."""
-    rounds = need([each for each in need_rounds(process) if each.scores], "no scores were seen")[:3]
+    rounds = require(
+        [each for each in require_rounds(process) if each.scores], "no scores were seen"
+    )[:3]
     lengths = np.array(
         [len(s.response) - s.finished for each in rounds for s in each.scores], float
     )
     scores = np.array([score for each in rounds for score in each.scores.values()])
     strength = correlation(lengths, scores)
-    is_varied = len(set(lengths)) > 3 and len(scores) >= rule.limit("fewest_rows")
+    is_varied = len(set(lengths)) > rule.limit("lengths") and len(scores) >= rule.limit(
+        "fewest_rows"
+    )
     rule.examined(is_varied)
     if is_varied and abs(strength) >= rule.limit("least_correlation"):
         evidence = rule.say("length", correlation=strength, rows=len(scores))

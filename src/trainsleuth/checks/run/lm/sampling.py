@@ -7,7 +7,7 @@ import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.lm import need, need_rounds
+from trainsleuth.checks.run.lm import require, require_rounds
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.lm.rounds import Round
 from trainsleuth.evidence.run.lm.rows import disagreement
@@ -18,11 +18,13 @@ from trainsleuth.report import Finding
 @each_trainer
 def sampling_differs(process: Process, rule: Rule) -> Findings:
     """Tokens are drawn from the distribution that scores them."""
-    rounds = need_rounds(process)
+    rounds = require_rounds(process)
     worst = max(rounds, key=_moved)
-    rollout, moved = worst.weighed[0][0].rollout, _moved(worst)
+    rollout, moved = worst.token_weights[0][0].rollout, _moved(worst)
     # A loss that leaves the same tokens out of its own softmax is consistent.
-    is_matched = any(scored.row.source.restricted > 0.5 for scored in worst.graded)
+    is_matched = any(
+        scored.row.source.restricted > rule.limit("restricted") for scored in worst.graded
+    )
     is_known = worst.graded or rollout.greedy
     rule.examined(is_matched or moved < rule.limit("least_moved"))
     if moved >= rule.limit("least_moved") and is_known and not is_matched:
@@ -34,13 +36,13 @@ def sampling_differs(process: Process, rule: Rule) -> Findings:
                 rollout.setting_sites.get("temperature") or rollout.draw_site or rollout.site,
                 rule.say("temperature", sampled=sampled, scored=scored),
                 related=[rounds[0].graded[0].row.source.site],
-                title=rule.say("temperature_title"),
+                variant="temperature",
                 severity="warning",
             )
 
 
 def _reshaped(each: Round, rule: Rule) -> Finding:
-    rollout, moved = each.weighed[0][0].rollout, _moved(each)
+    rollout, moved = each.token_weights[0][0].rollout, _moved(each)
     settings = {name: value for name, value in rollout.settings.items() if name != "temperature"}
     if "min_new_tokens" in settings:
         settings.pop("min_length", None)  # `generate` derives it.
@@ -48,7 +50,7 @@ def _reshaped(each: Round, rule: Rule) -> Finding:
     if settings and not rollout.greedy:
         named = (name if value is None else f"{name}={value:g}" for name, value in settings.items())
         evidence.append(rule.say("settings", settings=", ".join(named)))
-    withheld = [np.nansum(s.along_response(s.rollout.eos_withheld)) for s, _ in each.weighed]
+    withheld = [np.nansum(s.along_response(s.rollout.eos_withheld)) for s, _ in each.token_weights]
     if suppresses_eos := np.mean(withheld) >= rule.limit("least_withheld"):
         evidence.append(rule.say("withheld"))
     names = ["do_sample"] if rollout.greedy else sorted(settings, key=lambda n: "min_" not in n)
@@ -61,7 +63,7 @@ def _reshaped(each: Round, rule: Rule) -> Finding:
 
 
 def _moved(each: Round) -> float:
-    moved = np.concatenate([s.along_response(s.rollout.moved) for s, _ in each.weighed])
+    moved = np.concatenate([s.along_response(s.rollout.moved) for s, _ in each.token_weights])
     return float(np.nanmean(moved)) if np.isfinite(moved).any() else 0.0
 
 
@@ -91,7 +93,7 @@ def _drift(each: Round) -> float | None:
 @each_trainer
 def ratio_not_one(process: Process, rule: Rule) -> Findings:
     """The ratio is 1 before the first update on a rollout."""
-    first = need_rounds(process)[0]
+    first = require_rounds(process)[0]
     ratios = [ratio for ratio in first.ratios if ratio.step == first.step]
     worst = max(ratios, key=lambda ratio: ratio.typical, default=None)
     rule.examined(worst or _drift(first) is not None)
@@ -109,7 +111,7 @@ def ratio_not_one(process: Process, rule: Rule) -> Findings:
                 fact.site,
                 rule.say("drift", step=first.step, drift=drift),
                 related=[rollout.site],
-                title=rule.say("drift_title"),
+                variant="drift",
                 step=first.step,
                 severity="warning",
             )
@@ -119,10 +121,12 @@ def ratio_not_one(process: Process, rule: Rule) -> Findings:
 @each_trainer
 def ratio_stays_one(process: Process, rule: Rule) -> Findings:
     """The ratio leaves 1 once the policy has moved."""
-    rounds = need([each for each in need_rounds(process) if each.ratios], "no ratio was clipped")
+    rounds = require(
+        [each for each in require_rounds(process) if each.ratios], "no ratio was clipped"
+    )
     site = rounds[0].ratios[0].site
     if len(rounds) > 1 and all(map(_gradient_cancels, rounds)):
-        yield rule.finding(site, rule.say("cancels"), title=rule.say("cancels_title"))
+        yield rule.finding(site, rule.say("cancels"), variant="cancels")
         return
     moved = [
         each

@@ -4,32 +4,32 @@ import numpy as np
 
 from trainsleuth.checks.registry import Skip
 from trainsleuth.evidence.run import Process, Run
-from trainsleuth.evidence.run.agent import Batch, Policy
+from trainsleuth.evidence.run.agent import Policy, UpdateBatch
 from trainsleuth.evidence.run.agent_rows import Column, Mask, Rows, policy_rows, value_rows
 from trainsleuth.evidence.run.environments import Environment, environments
 
 
-def stepped(run: Run) -> list[Environment]:
+def require_environments(run: Run) -> list[Environment]:
     """The environments that the program itself stepped."""
     if found := [env for env in environments(run) if env.role != "audit"]:
         return found
     raise Skip("no environment was stepped")
 
 
-def valued(process: Process) -> list[Rows]:
+def require_value_rows(process: Process) -> list[Rows]:
     if found := process.derived(value_rows):
         return found
     raise Skip("no value was trained on observations that an environment had returned")
 
 
-def weighted(process: Process) -> list[Rows]:
+def require_policy_rows(process: Process) -> list[Rows]:
     if found := process.derived(policy_rows):
         return found
     raise Skip("no policy gradient was taken on observations that an environment had returned")
 
 
-def policies(process: Process) -> list[Policy]:
-    if found := [batch.policy for batch in process.facts(Batch) if batch.policy]:
+def require_policies(process: Process) -> list[Policy]:
+    if found := [batch.policy for batch in process.facts(UpdateBatch) if batch.policy]:
         return found
     raise Skip("no policy gradient was seen")
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from trainsleuth.checks.env import listed
 from trainsleuth.checks.registry import Findings, Rule, Skip, check
-from trainsleuth.checks.run.rl import stepped
+from trainsleuth.checks.run.rl import require_environments
 from trainsleuth.evidence.run import Run
-from trainsleuth.evidence.run.agent import Batch, Pull
+from trainsleuth.evidence.run.agent import TermGradient, UpdateBatch
 from trainsleuth.evidence.run.agent_rows import policy_rows
 from trainsleuth.evidence.run.environments import Acting, Environment
 
@@ -18,10 +18,10 @@ _LEAST_STEPS = 300
 
 def _collecting(run: Run) -> list[Environment]:
     """Those that gather training data. An offline learner's environments only evaluate."""
-    is_online = any(batch.truth for batch in run.facts(Batch))
+    is_online = any(batch.matched for batch in run.facts(UpdateBatch))
     found = [
         env
-        for env in stepped(run)
+        for env in require_environments(run)
         if env.role == "actor" or (env.collects and (is_online or env.profile.followed >= 50))
     ]
     if not any(env.profile.steps >= _LEAST_STEPS for env in found):
@@ -32,19 +32,19 @@ def _collecting(run: Run) -> list[Environment]:
 @check("rl-observation-stale")
 def observation_stale(run: Run, rule: Rule) -> Findings:
     """The policy is given the latest observation."""
-    for env, moment in itertools.product(stepped(run), ("later", "first")):
+    for env, moment in itertools.product(require_environments(run), ("later", "first")):
         stale, fresh = env.count(f"stale_{moment}"), env.count(f"fresh_{moment}")
         rule.examined(fresh)
-        # A walk that returns to its start looks fresh for a step.
+        # A stale observation is right now and then, when the agent comes back to that state.
         if stale >= rule.limit(f"{moment}_steps") and stale >= rule.limit("share") * (
             stale + fresh
         ):
             site = next(
                 window.site for window in env.acting if window.stale_first + window.stale_later
             )
-            said = rule.say(moment, stale=stale, steps=stale + fresh)
+            message = rule.say(moment, stale=stale, steps=stale + fresh)
             place = env.profile.resetter if moment == "first" else None
-            yield rule.finding(place or env.profile.caller, said, related=[site])
+            yield rule.finding(place or env.profile.caller, message, related=[site])
             return
 
 
@@ -70,8 +70,10 @@ def action_range(run: Run, rule: Rule) -> Findings:
     worst = int(used.argmin())
     values = {"seen": seen[:, worst], "space": space[:, worst], "share": used[worst]}
     reach = np.abs(seen[:, worst]).max()
-    stops_at_one = 0.95 < reach <= 1 + 1e-6 and np.abs(space[:, worst]).max() >= 1.5
-    is_one_sided = seen[0, worst] >= 0 > space[0, worst] and used[worst] < 0.6
+    stops_at_one = rule.limit("near_one") < reach <= 1 + 1e-6 and np.abs(
+        space[:, worst]
+    ).max() >= rule.limit("wider")
+    is_one_sided = seen[0, worst] >= 0 > space[0, worst] and used[worst] < rule.limit("one_sided")
     if stops_at_one or is_one_sided or used.max() < rule.limit("used"):
         yield rule.finding(
             profile.caller, rule.say("narrow", **values), related=[env.place("step")]
@@ -84,12 +86,16 @@ def action_range(run: Run, rule: Rule) -> Findings:
 
 def _critic_in_other_units(run: Run, env: Environment, bound: float, rule: Rule) -> Findings:
     """The critic learns from the environment's actions, and scores the actor's unscaled."""
-    actor = next((pull.action_range for pull in run.facts(Pull) if pull.action_range), None)
-    values = [b.value for b in run.facts(Batch) if b.value and b.value.action_width]
+    actor = next((fact.action_range for fact in run.facts(TermGradient) if fact.action_range), None)
+    values = [b.value for b in run.facts(UpdateBatch) if b.value and b.value.action_width]
     stored = max((abs(action) for value in values for action in value.action or ()), default=0)
-    if actor and 1.5 * max(-actor.low, actor.high) <= bound and 0.9 < stored / bound < 1.001:
-        said = rule.say("critic", stored=stored, low=actor.low, high=actor.high)
-        yield rule.finding(env.profile.caller, said, related=[actor.site])
+    if (
+        actor
+        and rule.limit("wider") * max(-actor.low, actor.high) <= bound
+        and rule.limit("stored") < stored / bound < 1.001
+    ):
+        message = rule.say("critic", stored=stored, low=actor.low, high=actor.high)
+        yield rule.finding(env.profile.caller, message, related=[actor.site])
 
 
 @check("rl-action-starved")
@@ -106,10 +112,15 @@ def action_starved(run: Run, rule: Rule) -> Findings:
     missing = [action for action in range(choices) if not counts[action]]
     rule.examined(not missing)
     rarest = min(counts.values(), default=0)
-    if missing and len(counts) < choices and rarest >= rule.limit("others") and len(missing) <= 2:
-        said = rule.say("missing", actions=listed(missing), choices=choices, rarest=rarest)
+    if (
+        missing
+        and len(counts) < choices
+        and rarest >= rule.limit("others")
+        and len(missing) <= rule.limit("missing")
+    ):
+        message = rule.say("missing", actions=listed(missing), choices=choices, rarest=rarest)
         if len(counts) > 1:
-            yield rule.finding(env.profile.caller, said)
+            yield rule.finding(env.profile.caller, message)
 
 
 @check("constant-action")
@@ -122,8 +133,8 @@ def constant_action(run: Run, rule: Rule) -> Findings:
             continue
         span = np.ptp(bounds, axis=0)[: len(later.std)] if bounds else np.ones(1)
         if (np.array(later.std) < rule.limit("spread") * np.minimum(span, 1e3)).all():
-            said = rule.say("same", action=later.mean[0], steps=later.count)
-            yield rule.finding(env.profile.caller, said)
+            message = rule.say("same", action=later.mean[0], steps=later.count)
+            yield rule.finding(env.profile.caller, message)
 
 
 @check("rl-exploration-schedule")
@@ -133,31 +144,31 @@ def exploration_schedule(run: Run, rule: Rule) -> Findings:
     env = max(envs, key=lambda env: _epsilon(env, env.acting) * (env.profile.steps >= _LEAST_STEPS))
     steps, place = env.profile.steps, env.acting[-1].site or env.profile.caller
     early = _epsilon(env, env.acting[:2])
-    late = _epsilon(env, [w for w in env.acting if w.at > 0.7 * steps])
+    late = _epsilon(env, [w for w in env.acting if w.at > rule.limit("late") * steps])
     after_start = _epsilon(env, [w for w in env.acting if w.at > rule.limit("start") + 100])
     values = {"early": early, "late": late, "steps": steps}
     rule.examined(np.isfinite(late))
     if (
-        env.count("worst") > 0.6 * env.count("scored") >= 100
+        env.count("worst") > rule.limit("worst") * env.count("scored") >= rule.limit("worst_steps")
         and env.count("worst") > _LEAST_STEPS / 3
     ):
-        said = rule.say("worst", share=env.count("worst") / env.count("scored"))
-        yield rule.finding(place, said, title=rule.say("worst_title"), fix=rule.say("worst_fix"))
+        message = rule.say("worst", share=env.count("worst") / env.count("scored"))
+        yield rule.finding(place, message, variant="worst")
     elif steps < rule.limit("steps"):
         raise Skip("too few steps were seen")
     elif late > rule.limit("random") and _can_be_greedy(run, env):
         if early < late / 2 or run.complete or steps > rule.limit("long_run"):
-            yield rule.finding(place, rule.say("stays", **values), title=rule.say("stays_title"))
+            yield rule.finding(place, rule.say("stays", **values), variant="stays")
     elif after_start < rule.limit("floor") and not _has_succeeded(env):
-        said = rule.say("gone", early=early, later=after_start, start=rule.limit("start"))
-        yield rule.finding(place, said, title=rule.say("gone_title"))
+        message = rule.say("gone", early=early, later=after_start, start=rule.limit("start"))
+        yield rule.finding(place, message, variant="gone")
 
 
 @check("rl-exploration-too-weak")
 def exploration_absent(run: Run, rule: Rule) -> Findings:
     """The agent does not always take its likeliest action."""
     env = max(_collecting(run), key=lambda env: env.profile.steps)
-    terms = {pull.term for pull in run.facts(Pull)}
+    terms = {fact.term for fact in run.facts(TermGradient)}
     all_rows = [rows.on_policy() for p in run.trainers for rows in p.derived(policy_rows)]
     if not (all_rows or "critic" in terms):
         raise Skip("no policy was trained")
@@ -166,18 +177,21 @@ def exploration_absent(run: Run, rule: Rule) -> Findings:
         # Imitation of the greedy action has no advantage.
         expected = np.nansum(rows["chance"]) if np.isfinite(rows["advantage"]).any() else 0
         if expected > rule.limit("departures") and not np.nansum(rows["departs"]):
-            said = rule.say("greedy", steps=len(rows), expected=expected)
-            title, fix = rule.say("greedy_title"), rule.say("greedy_fix")
+            message = rule.say("greedy", steps=len(rows), expected=expected)
             place = next((w.site for w in env.acting if w.site), env.profile.caller)
-            yield rule.finding(place, said, related=[rows.policy.site], title=title, fix=fix)
+            yield rule.finding(place, message, related=[rows.policy.site], variant="greedy")
             return
     rule.examined(env.count("falls") or any(window.noisy for window in env.acting))
     is_noiseless = env.count("rises") >= rule.limit("steps") and not env.count("falls")
     if is_noiseless and terms == {"critic"} and not any(w.noisy for w in env.acting):
         place = next(window.site for window in env.acting if window.rises)
-        said, title = rule.say("noiseless", steps=env.count("rises")), rule.say("noiseless_title")
-        is_stuck = run.complete and len(env.episodes) >= 20 and not _has_succeeded(env)
-        yield rule.finding(place, said, title=title, severity=None if is_stuck else "note")
+        message = rule.say("noiseless", steps=env.count("rises"))
+        is_stuck = (
+            run.complete and len(env.episodes) >= rule.limit("episodes") and not _has_succeeded(env)
+        )
+        yield rule.finding(
+            place, message, variant="noiseless", severity=None if is_stuck else "note"
+        )
 
 
 @check("rl-exploration-same-in-workers")
@@ -195,28 +209,34 @@ def exploration_same_in_workers(run: Run, rule: Rule) -> Findings:
         raise Skip("there is one worker")
     rule.examined()
     (env, first), others = lanes[0], [opening for _, opening in lanes[1:]]
-    is_varied = max(Counter(first.tolist()).values()) <= 0.8 * length
+    is_varied = max(Counter(first.tolist()).values()) <= rule.limit("one_action") * length
     alike = sum((first == opening).mean() >= rule.limit("agreement") for opening in others)
     if is_varied and alike >= max(1, len(others) / 2):
-        said = rule.say("identical", alike=alike + 1, workers=len(lanes), steps=length)
-        yield rule.finding(env.profile.caller, said, related=[env.profile.resetter])
+        message = rule.say("identical", alike=alike + 1, workers=len(lanes), steps=length)
+        yield rule.finding(env.profile.caller, message, related=[env.profile.resetter])
         return
-    actors = [e for e in envs if e.role == "actor" and e.count("scored") >= 100]
+    actors = [e for e in envs if e.role == "actor" and e.count("scored") >= rule.limit("scored")]
     rates = [_epsilon(actor, actor.acting) for actor in actors]
-    if len(rates) >= 3 and _learns_action_values(run) and max(rates) < 1.5 * min(rates):
-        said = rule.say("epsilon", rates=", ".join(f"{rate:.2f}" for rate in rates))
-        yield rule.finding(actors[0].profile.caller, said, severity="note")
+    if (
+        len(rates) >= rule.limit("actors")
+        and _learns_action_values(run)
+        and max(rates) < rule.limit("epsilon_ratio") * min(rates)
+    ):
+        message = rule.say("epsilon", rates=", ".join(f"{rate:.2f}" for rate in rates))
+        yield rule.finding(actors[0].profile.caller, message, severity="note")
 
 
 def _learns_action_values(run: Run) -> bool:
-    batches = run.facts(Batch)
+    batches = run.facts(UpdateBatch)
     picks = any(batch.value and batch.value.picks_action for batch in batches)
-    return picks and not any(batch.policy for batch in batches) and not run.facts(Pull)
+    return picks and not any(batch.policy for batch in batches) and not run.facts(TermGradient)
 
 
 def _epsilon_greedy(run: Run) -> list[Environment]:
     envs = [env for env in _collecting(run) if env.acting]
-    if not _learns_action_values(run) or not any(env.count("scored") for env in stepped(run)):
+    if not _learns_action_values(run) or not any(
+        env.count("scored") for env in require_environments(run)
+    ):
         raise Skip("the agent does not choose among action values")
     if not envs or any(window.noisy for env in envs for window in env.acting):
         raise Skip("the agent explores through noisy layers")
@@ -233,14 +253,19 @@ def _epsilon(env: Environment, windows: list[Acting]) -> float:
 
 def _can_be_greedy(run: Run, env: Environment) -> bool:
     """Behind an action mask, the highest score is often not the action taken."""
-    windows = [window for other in stepped(run) for window in other.acting if window.scored >= 20]
+    windows = [
+        window
+        for other in require_environments(run)
+        for window in other.acting
+        if window.scored >= 20
+    ]
     return env.count("unseen") > env.count("scored") or any(
         window.deviations <= 0.2 * window.steps for window in windows
     )
 
 
 def _has_succeeded(env: Environment) -> bool:
-    """By the environment's own word, or else by a return far above that of the first episodes."""
+    """By the environment's success flag, or else by a return far above the first returns."""
     late = env.episodes[-max(5, len(env.episodes) // 5) :]
     if any(episode.success is not None for episode in env.episodes):
         return sum(bool(episode.success) for episode in late) > len(late) / 2

@@ -9,7 +9,7 @@ import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.rl import correlation, varies, weighted
+from trainsleuth.checks.run.rl import correlation, require_policy_rows, varies
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.agent_rows import Column, Rows
 from trainsleuth.recorder.environments.history import CONTINUED, TERMINATED
@@ -24,12 +24,12 @@ _ROUNDS = 6
 @each_trainer
 def advantage_formula_wrong(process: Process, rule: Rule) -> Findings:
     """Advantages follow GAE's recursion."""
-    for rows in weighted(process):
+    for rows in require_policy_rows(process):
         steps = rows.once_each()
         steps = steps.where(np.isfinite(steps["raw_advantage"] + steps["prediction"]))
-        if said := _terminal_flaw(steps, rule) or _formula_flaw(steps, rule):
+        if message := _terminal_flaw(steps, rule) or _formula_flaw(steps, rule):
             place = rows.batches[0].mask_site or rows.policy.advantage_site
-            yield rule.finding(place, said, related=[rows.policy.loss_site])
+            yield rule.finding(place, message, related=[rows.policy.loss_site])
             return
 
 
@@ -41,7 +41,7 @@ def _terminal_flaw(steps: Rows, rule: Rule) -> str | None:
     if not varies(ends["prediction"]):  # Any multiple of a constant would fit some targets.
         return None
     formula = _fit(ends["target"], {"reward": ends["reward"], "value": ends["prediction"]}, rule)
-    if formula and abs(formula.get("value", 0)) > 0.5:
+    if formula and abs(formula.get("value", 0)) > rule.limit("terminal_value"):
         return rule.say("terminal", count=len(ends), weight=formula["value"])
     return None
 
@@ -64,7 +64,7 @@ def _formula_flaw(steps: Rows, rule: Rule) -> str | None:
             break
     wrong = [flaw for flaw in flaws if flaw]
     rule.examined(len(wrong) < len(flaws))
-    return wrong[0] if len(wrong) > 0.8 * len(flaws) else None
+    return wrong[0] if len(wrong) > rule.limit("agreeing") * len(flaws) else None
 
 
 def _rollouts(steps: Rows) -> Iterator[tuple[Rows, Column]]:
@@ -113,7 +113,7 @@ def _recursion(
 
 def _fit(outcome: Column, terms: dict[str, Column], rule: Rule) -> Formula | None:
     """The weights of the fewest terms that give the outcome exactly. A constant has no name."""
-    # Against the values' spread, or the fit would be exact whatever their weights.
+    # Nearly constant values would fit with any weight, so the tolerance shrinks with their spread.
     spreads = [column.std() for name, column in terms.items() if "value" in name]
     tolerance = rule.limit("exact") * min(outcome.std(), *spreads)
     formula = _solve(outcome, terms, tolerance)

@@ -2,9 +2,9 @@
 
 from trainsleuth.checks.registry import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.rl import learns_costs, policies
+from trainsleuth.checks.run.rl import learns_costs, require_policies
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.agent import Pull, Squashing
+from trainsleuth.evidence.run.agent import Squashing, TermGradient
 from trainsleuth.evidence.run.environments import environments_of
 
 
@@ -12,18 +12,20 @@ from trainsleuth.evidence.run.environments import environments_of
 @each_trainer
 def entropy_sign(process: Process, rule: Rule) -> Findings:
     """The loss rewards entropy."""
-    pulls = [pull for pull in process.facts(Pull) if pull.term == "entropy"]
-    if not pulls:
+    gradients = [fact for fact in process.facts(TermGradient) if fact.term == "entropy"]
+    if not gradients:
         raise Skip("no entropy term was seen")
     rule.examined()
     for term in () if learns_costs(process) else ("soft-value", "temperature"):
-        soft = [pull for pull in process.facts(Pull) if pull.term == term]
-        if soft and all(pull.gradient > 0 and not pull.maximises for pull in soft):
+        soft = [fact for fact in process.facts(TermGradient) if fact.term == term]
+        if soft and all(fact.gradient > 0 and not fact.maximises for fact in soft):
             yield rule.finding(soft[0].site, rule.say(term))
-    # A target for the entropy pulls either way, and two terms may make up one divergence.
-    if all(pull.gradient > 0 and not pull.maximises for pull in pulls):
+    # Both signs occur in correct code: with a target entropy, or in the two halves of a KL term.
+    if all(fact.gradient > 0 and not fact.maximises for fact in gradients):
         yield rule.finding(
-            pulls[0].loss_site, rule.say("raises", count=len(pulls)), related=[pulls[0].site]
+            gradients[0].loss_site,
+            rule.say("raises", count=len(gradients)),
+            related=[gradients[0].site],
         )
 
 
@@ -31,9 +33,11 @@ def entropy_sign(process: Process, rule: Rule) -> Findings:
 @each_trainer
 def entropy_collapse(process: Process, rule: Rule) -> Findings:
     """The policy keeps its spread until the return improves."""
-    seen = [p for p in policies(process) if p.entropy is not None or p.deviation is not None]
+    seen = [
+        p for p in require_policies(process) if p.entropy is not None or p.deviation is not None
+    ]
     envs = [env for env in process.derived(environments_of) if env.collects]
-    if len(seen) < 8 or not envs:
+    if len(seen) < rule.limit("updates") or not envs:
         raise Skip("too few updates of the policy were seen")
     rule.examined()
     first, last = (p.entropy or p.deviation or 0.0 for p in (seen[0], seen[-1]))
@@ -46,13 +50,13 @@ def entropy_collapse(process: Process, rule: Rule) -> Findings:
 @each_trainer
 def entropy_grows(process: Process, rule: Rule) -> Findings:
     """A Gaussian policy's deviation does not run away."""
-    deviations = [policy.deviation for policy in policies(process) if policy.deviation]
-    if len(deviations) < 8:
+    deviations = [policy.deviation for policy in require_policies(process) if policy.deviation]
+    if len(deviations) < rule.limit("updates"):
         raise Skip("too few updates of a Gaussian policy were seen")
     rule.examined()
     if deviations[-1] > max(1, rule.limit("factor") * deviations[0]):
-        said = rule.say("deviation", first=deviations[0], last=deviations[-1])
-        yield rule.finding(policies(process)[0].site, said)
+        message = rule.say("deviation", first=deviations[0], last=deviations[-1])
+        yield rule.finding(require_policies(process)[0].site, message)
 
 
 @check("rl-squashing-uncorrected")
@@ -71,9 +75,13 @@ def squashing_uncorrected(process: Process, rule: Rule) -> Findings:
 @each_trainer
 def sample_not_reparameterised(process: Process, rule: Rule) -> Findings:
     """The critic's gradient reaches the actor through its sample."""
-    pulls = [pull for pull in process.facts(Pull) if pull.term in ("critic", "critic-detached")]
-    if not pulls:
+    gradients = [
+        fact for fact in process.facts(TermGradient) if fact.term in ("critic", "critic-detached")
+    ]
+    if not gradients:
         raise Skip("no actor was trained through a critic")
     rule.examined()
-    if all(pull.term == "critic-detached" for pull in pulls):
-        yield rule.finding(pulls[0].site, rule.say("detached"), related=[pulls[0].loss_site])
+    if all(fact.term == "critic-detached" for fact in gradients):
+        yield rule.finding(
+            gradients[0].site, rule.say("detached"), related=[gradients[0].loss_site]
+        )

@@ -7,9 +7,9 @@ import numpy as np
 
 from trainsleuth.checks.env import episodes, listed, observations, rewards
 from trainsleuth.checks.registry import Findings, Rule, Skip, check
-from trainsleuth.checks.run.rl import stepped
+from trainsleuth.checks.run.rl import require_environments
 from trainsleuth.evidence.run import Run
-from trainsleuth.evidence.run.agent import Batch, SupervisedInputs
+from trainsleuth.evidence.run.agent import SupervisedInputs, UpdateBatch
 from trainsleuth.evidence.run.agent_rows import value_rows
 from trainsleuth.evidence.run.environments import Environment, environments
 from trainsleuth.report.summary import counted
@@ -31,61 +31,74 @@ def _judged(run: Run) -> list[Environment]:
 
 @check("rl-observation-aliased")
 def observation_aliased(run: Run, rule: Rule) -> Findings:
-    live = stepped(run)
+    """Each step returns an array of its own."""
+    live = require_environments(run)
     for finding in observations.aliased(live, rule):
         same = (rows.next_is("same").mean() for p in run.trainers for rows in p.derived(value_rows))
-        if finding.severity == "note" and max(same, default=0) > 0.5:
+        if finding.severity == "note" and max(same, default=0) > rule.limit("stored_twice"):
             finding.severity = "error"
         yield finding
 
 
 @check("rl-observation-outside-space")
 def observation_outside_space(run: Run, rule: Rule) -> Findings:
-    return observations.outside_space([env for env in stepped(run) if env.collects], rule)
+    """Observations lie within their declared space."""
+    return observations.outside_space(
+        [env for env in require_environments(run) if env.collects], rule
+    )
 
 
 @check("rl-observation-rounded")
 def observation_rounded(run: Run, rule: Rule) -> Findings:
-    return observations.rounded(stepped(run), rule)
+    """Observations are not rounded by their space's type."""
+    return observations.rounded(require_environments(run), rule)
 
 
 @check("rl-observation-constant")
 def observation_constant(run: Run, rule: Rule) -> Findings:
+    """Observations change as the agent acts."""
     return observations.constant(_judged(run), rule)
 
 
 @check("rl-observation-overflows")
 def observation_overflows(run: Run, rule: Rule) -> Findings:
-    return observations.overflows(stepped(run), rule)
+    """Observations stay finite and within their type."""
+    return observations.overflows(require_environments(run), rule)
 
 
 @check("rl-state-survives-reset")
 def state_survives_reset(run: Run, rule: Rule) -> Findings:
+    """A reset leaves nothing of the previous episode."""
     return episodes.state_survives_reset(environments(run), rule)
 
 
 @check("rl-action-has-no-effect")
 def action_has_no_effect(run: Run, rule: Rule) -> Findings:
+    """Different actions lead to different outcomes."""
     return episodes.action_has_no_effect(environments(run), rule)
 
 
 @check("rl-episode-never-ends")
 def episode_never_ends(run: Run, rule: Rule) -> Findings:
-    return episodes.never_ends(stepped(run), rule)
+    """Episodes come to an end."""
+    return episodes.never_ends(require_environments(run), rule)
 
 
 @check("rl-reward-repeats")
 def reward_repeats(run: Run, rule: Rule) -> Findings:
+    """A sub-goal is rewarded once."""
     return rewards.repeats(environments(run), rule)
 
 
 @check("rl-reward-favours-stalling")
 def reward_favours_stalling(run: Run, rule: Rule) -> Findings:
+    """Finishing pays more than stalling."""
     return rewards.favours_stalling(environments(run), rule)
 
 
 @check("rl-reward-favours-quitting")
 def reward_favours_quitting(run: Run, rule: Rule) -> Findings:
+    """Playing on pays more than ending the episode early."""
     return rewards.favours_quitting(environments(run), rule)
 
 
@@ -95,12 +108,14 @@ def reward_absent(run: Run, rule: Rule) -> Findings:
     for rows in (rows for process in run.trainers for rows in process.derived(value_rows)):
         paid = rows.where(np.isfinite(rows["learner_reward"]) & (np.abs(rows["reward"]) > 0))
         lost = paid["learner_reward"] == 0
-        if lost.sum() >= 20 and (paid["learner_reward"] == np.trunc(paid["reward"])).all():
-            said = rule.say("rounded", share=lost.mean(), example=paid["reward"][lost][0])
-            title, fix = rule.say("rounded_title"), rule.say("rounded_fix")
-            yield rule.finding(rows.value.target_site, said, severity="error", title=title, fix=fix)
+        if (
+            lost.sum() >= rule.limit("rounded_rows")
+            and (paid["learner_reward"] == np.trunc(paid["reward"])).all()
+        ):
+            message = rule.say("rounded", share=lost.mean(), example=paid["reward"][lost][0])
+            yield rule.finding(rows.value.target_site, message, severity="error", variant="rounded")
             return
-    live = stepped(run)
+    live = require_environments(run)
     if any(env.profile.rewarded for env in live):
         rule.examined()
         return
@@ -111,12 +126,12 @@ def reward_absent(run: Run, rule: Rule) -> Findings:
 
 @check("rl-reward-scale")
 def reward_scale(run: Run, rule: Rule) -> Findings:
-    """The learner may rescale what it is paid, so the rewards count only if its targets follow."""
-    targets = [np.abs(b.value.target) for b in run.facts(Batch) if b.value]
+    """Rewards are of a size that can be learned, after any rescaling by the learner."""
+    targets = [np.abs(b.value.target) for b in run.facts(UpdateBatch) if b.value]
     if not targets:
         raise Skip("no value was trained")
     typical = float(np.quantile(np.concatenate(targets[:40]), 0.99))
-    for finding in rewards.scale([env for env in stepped(run) if env.collects], rule):
+    for finding in rewards.scale([env for env in require_environments(run) if env.collects], rule):
         if not rule.limit("smallest_target") < typical < rule.limit("largest_target"):
             finding.evidence.append(rule.say("targets", typical=typical))
             yield finding
@@ -125,7 +140,7 @@ def reward_scale(run: Run, rule: Rule) -> Findings:
 @check("rl-step-after-end")
 def step_after_end(run: Run, rule: Rule) -> Findings:
     """An environment is reset once its episode has ended."""
-    for env in stepped(run):
+    for env in require_environments(run):
         overrun, steps = env.profile.overrun, env.profile.steps
         rule.examined(env.profile.episodes and env.profile.reports_ends)
         if overrun >= max(rule.limit("steps"), rule.limit("share") * steps):
@@ -135,18 +150,20 @@ def step_after_end(run: Run, rule: Rule) -> Findings:
 @check("rl-lanes-share-environment")
 def lanes_share_environment(run: Run, rule: Rule) -> Findings:
     """Each lane has an environment of its own."""
-    for env in stepped(run):
+    for env in require_environments(run):
         rule.examined(len(env.profile.openings) > 1)
         if shared := env.profile.shared:
-            said = rule.say("seen", lanes=shared.lanes, objects=counted(shared.objects, "object"))
-            yield rule.finding(shared.site or env.profile.made, said, related=[env.profile.made])
+            message = rule.say(
+                "seen", lanes=shared.lanes, objects=counted(shared.objects, "object")
+            )
+            yield rule.finding(shared.site or env.profile.made, message, related=[env.profile.made])
             return
 
 
 @check("rl-same-episode-repeated")
 def same_episode_repeated(run: Run, rule: Rule) -> Findings:
     """Training episodes start in different ways."""
-    live = stepped(run)
+    live = require_environments(run)
     starts = {e.start for env in environments(run) for e in env.episodes}
     for env in live:
         seeds = Counter((e.seed, e.start) for e in env.episodes)
@@ -157,21 +174,24 @@ def same_episode_repeated(run: Run, rule: Rule) -> Findings:
         rule.examined()
         if len(seeds) == 1 and seed is not None:
             place = env.profile.resetter or env.profile.caller
-            said = rule.say("same", count=seeds.total(), seed=seed)
-            yield rule.finding(place, said, severity=None if len(starts) > 1 else "note")
-        elif 0 < len(own) <= min(len(env.profile.openings), seeds.total() / 5):
+            message = rule.say("same", count=seeds.total(), seed=seed)
+            yield rule.finding(place, message, severity=None if len(starts) > 1 else "note")
+        elif 0 < len(own) <= min(len(env.profile.openings), seeds.total() / rule.limit("repeats")):
             # Each lane has one start, which is a fault only if the task has more.
             tests = [e for e in live if e.name == env.name and e.role == "evaluation"]
             others = {episode.start for test in tests for episode in test.episodes} - own - {None}
-            if len(others) >= max(4, 2 * len(own)) and "seeding" in env.profile.places:
-                said = rule.say("few", count=seeds.total(), starts=len(own), others=len(others))
-                yield rule.finding(env.place("seeding"), said, related=[env.place("reset")])
+            if (
+                len(others) >= max(rule.limit("other_starts"), 2 * len(own))
+                and "seeding" in env.profile.places
+            ):
+                message = rule.say("few", count=seeds.total(), starts=len(own), others=len(others))
+                yield rule.finding(env.place("seeding"), message, related=[env.place("reset")])
 
 
 @check("rl-feature-constant-after-pretraining")
 def feature_constant_after_pretraining(run: Run, rule: Rule) -> Findings:
     """A feature that varied in pretraining varies in the environment."""
-    live = [env for env in stepped(run) if env.profile.features]
+    live = [env for env in require_environments(run) if env.profile.features]
     env = max(live, key=lambda env: env.profile.steps, default=None)
     if not env or env.profile.steps < rule.limit("steps"):
         raise Skip("too few environment steps were seen")
@@ -186,14 +206,14 @@ def feature_constant_after_pretraining(run: Run, rule: Rule) -> Findings:
     fixed = spans <= rule.limit("rounding") * spans.max()
     lost = np.flatnonzero(fixed & (varying > 0))
     if varying[lost].sum() >= rule.limit("share"):
-        said = rule.say("lost", features=listed(lost.tolist()), steps=env.profile.steps)
-        yield rule.finding(env.place("observation"), said, related=[batches[0].site])
+        message = rule.say("lost", features=listed(lost.tolist()), steps=env.profile.steps)
+        yield rule.finding(env.place("observation"), message, related=[batches[0].site])
 
 
 @check("rl-evaluation-env-differs")
 def evaluation_env_differs(run: Run, rule: Rule) -> Findings:
     """Evaluation builds its environment as training does."""
-    live = stepped(run)
+    live = require_environments(run)
     training = [env for env in live if env.collects]
     trained = max(training, key=lambda env: env.profile.steps, default=None)
     # Without a network's call, it gathers demonstrations or a random baseline.
@@ -237,7 +257,11 @@ def _differences(trained: Environment, test: Environment, rule: Rule) -> list[st
         if max(factor - 1, shift.max()) > rule.limit("statistics"):
             found.append(rule.say("statistics", factor=factor, shift=shift.max()))
     changed = [env.count("preprocessed") / max(1, _seen(env)) for env in (trained, test)]
-    if min(_seen(trained), _seen(test)) >= 10 and max(changed) > 0.9 and min(changed) < 0.1:
+    if (
+        min(_seen(trained), _seen(test)) >= rule.limit("steps")
+        and max(changed) > rule.limit("always")
+        and min(changed) < rule.limit("never")
+    ):
         only = "training" if changed[0] > changed[1] else "evaluation"
         found.append(rule.say("preprocessing", only=only))
     return found

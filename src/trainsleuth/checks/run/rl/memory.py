@@ -3,7 +3,7 @@
 from trainsleuth.catalog.schema import Severity
 from trainsleuth.checks.registry import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.rl import stepped
+from trainsleuth.checks.run.rl import require_environments
 from trainsleuth.evidence.run import Process, Run, Site
 from trainsleuth.evidence.run.agent import BurnIn
 from trainsleuth.evidence.run.environments import Environment
@@ -11,7 +11,8 @@ from trainsleuth.evidence.run.environments import Environment
 
 def _recurrent(run: Run) -> list[tuple[Environment, Site]]:
     sites = (
-        (env, next(filter(None, (w.memory_site for w in env.acting)), None)) for env in stepped(run)
+        (env, next(filter(None, (w.memory_site for w in env.acting)), None))
+        for env in require_environments(run)
     )
     if found := [(env, site) for env, site in sites if site]:
         return found
@@ -32,10 +33,10 @@ def state_across_episodes(run: Run, rule: Rule) -> Findings:
         carried = env.count("carried_first")
         starts = carried + env.count("blank_first") + env.count("other_first")
         rule.examined(starts > carried)
-        if carried >= max(rule.limit("episodes"), 0.9 * starts):
-            said = rule.say("carried", carried=carried, starts=starts)
+        if carried >= max(rule.limit("episodes"), rule.limit("share") * starts):
+            message = rule.say("carried", carried=carried, starts=starts)
             place = env.profile.resetter if env.profile.layers[0].name.count("Vec") == 0 else None
-            yield rule.finding(place or env.profile.caller, said, related=[site])
+            yield rule.finding(place or env.profile.caller, message, related=[site])
             return
 
 
@@ -72,5 +73,5 @@ def burn_in_state_dropped(process: Process, rule: Rule) -> Findings:
     rule.examined(any(fact.handed_on for fact in _burn_ins(process)))
     dropped = (f for f in _burn_ins(process) if not (f.handed_on or f.left_the_trace))
     if fact := next(dropped, None):
-        said = rule.say("dropped", warming=fact.warming_steps, learning=fact.learning_steps)
-        yield rule.finding(fact.site, said, related=[fact.learning_site])
+        message = rule.say("dropped", warming=fact.warming_steps, learning=fact.learning_steps)
+        yield rule.finding(fact.site, message, related=[fact.learning_site])

@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, Skip, check
-from trainsleuth.checks.run.rl import stepped
+from trainsleuth.checks.run.rl import require_environments
 from trainsleuth.evidence.logs import read_output
 from trainsleuth.evidence.run import Run
-from trainsleuth.evidence.run.agent import Batch
+from trainsleuth.evidence.run.agent import UpdateBatch
 from trainsleuth.evidence.run.agent_rows import Column
 from trainsleuth.evidence.run.environments import Environment
 from trainsleuth.evidence.run.returns import standing
@@ -21,23 +21,25 @@ _LEAST_EPISODES = 10
 @check("return-flat")
 def return_flat(run: Run, rule: Rule) -> Findings:
     """The agent earns more than a random policy."""
-    envs = stepped(run)
+    envs = require_environments(run)
     if not (found := standing(run)):
         raise Skip("too few episodes were seen of the agent or of a random policy")
     rule.examined()
     if found.lead <= rule.limit("errors") * found.error:
         steps = sum(env.profile.steps for env in envs if env.collects)
         means = {"latest": found.latest.mean(), "random": found.random.mean()}
-        said = rule.say("level", steps=steps, count=len(found.latest), error=found.error, **means)
+        message = rule.say(
+            "level", steps=steps, count=len(found.latest), error=found.error, **means
+        )
         # A short run may be healthy and not yet have learned.
         is_final = run.complete and steps >= rule.limit("steps") and found.lead <= found.error
-        yield rule.finding(None, said, severity=None if is_final else "note")
+        yield rule.finding(None, message, severity=None if is_final else "note")
 
 
 @check("rl-return-misreported")
 def return_misreported(run: Run, rule: Rule) -> Findings:
     """The printed return is what the environment paid in an episode."""
-    envs = [env for env in stepped(run) if len(env.episodes) >= _LEAST_EPISODES]
+    envs = [env for env in require_environments(run) if len(env.episodes) >= _LEAST_EPISODES]
     if not run.ending:
         raise Skip("the command has not ended")
     logged = [
@@ -48,7 +50,7 @@ def return_misreported(run: Run, rule: Rule) -> Findings:
     ]
     if not (envs and logged):
         raise Skip("no episode return was both printed and measured")
-    place = next((batch.average_site for batch in run.facts(Batch)), None)
+    place = next((batch.average_site for batch in run.facts(UpdateBatch)), None)
     for series in logged:
         values = series.values[np.isfinite(series.values)]
         if not len(values):
@@ -60,15 +62,15 @@ def return_misreported(run: Run, rule: Rule) -> Findings:
             continue
         for env in envs:
             totals, lengths = _late(env)
-            said = {"name": series.name, "printed": printed, "measured": totals.mean()}
+            message = {"name": series.name, "printed": printed, "measured": totals.mean()}
             per_step = totals / lengths
             if lengths.mean() >= rule.limit("length") and _could_be_mean_of(printed, per_step):
                 is_claimed = _SAYS_EPISODE.search(series.name) or env.role == "evaluation"
-                evidence = rule.say("mean", per_step=per_step.mean(), **said)
+                evidence = rule.say("mean", per_step=per_step.mean(), **message)
                 yield rule.finding(place, evidence, severity=None if is_claimed else "note")
                 return
             if _adds_up(values, totals, env):
-                yield rule.finding(env.profile.resetter, rule.say("running", **said))
+                yield rule.finding(env.profile.resetter, rule.say("running", **message))
                 return
 
 

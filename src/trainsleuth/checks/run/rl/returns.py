@@ -6,7 +6,7 @@ import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.rl import correlation, varies, weighted
+from trainsleuth.checks.run.rl import correlation, require_policy_rows, varies
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.agent_rows import Column, Rows, value_rows
 
@@ -18,7 +18,7 @@ _EXACT = 0.99999
 @each_trainer
 def returns_reversed(process: Process, rule: Rule) -> Findings:
     """Each step is credited with the rewards that follow it."""
-    candidates = [(rows, "weight", rows.policy.loss_site) for rows in weighted(process)]
+    candidates = [(rows, "weight", rows.policy.loss_site) for rows in require_policy_rows(process)]
     candidates += [(rows, "target", rows.value.site) for rows in process.derived(value_rows)]
     for rows, name, site in candidates:
         fits = list(against_returns(rows, name))
@@ -66,16 +66,15 @@ def _accumulated(rewards: Column) -> Column:
 @each_trainer
 def returns_not_summed(process: Process, rule: Rule) -> Findings:
     """A late reward is credited to the steps that led to it."""
-    for rows in weighted(process):
+    for rows in require_policy_rows(process):
         # Where every step is paid alike, the task may be a bandit that needs no sum.
         late = [s for s in _whole_episodes(rows) if _is_paid_late(s, rule.limit("last_reward"))]
         wrong = [steps for steps in late if _follows_own_reward(steps)]
         rule.examined(len(wrong) < len(late))
         if len(wrong) >= max(2, len(late) / 2):
-            said = rule.say("own", batches=len(wrong))
-            title, fix = rule.say("own_title"), rule.say("own_fix")
+            message = rule.say("own", batches=len(wrong))
             place = rows.policy.advantage_site or rows.policy.loss_site
-            yield rule.finding(place, said, title=title, fix=fix, related=[rows.policy.loss_site])
+            yield rule.finding(place, message, variant="own", related=[rows.policy.loss_site])
             return
 
 

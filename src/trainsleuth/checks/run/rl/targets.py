@@ -86,17 +86,14 @@ class Targets:
     def shift(self) -> int:
         """-1 or 1 if the future is cut one step before or after each end, else 0."""
         rows = self.rows
-        telling = self.ordinary & (rows["certain"] == 1) & (self.has_terms | (rows["target"] != 0))
+        usable = self.ordinary & (rows["certain"] == 1) & (self.has_terms | (rows["target"] != 0))
         if not self.is_one_step or share(self.cut, self.terminal) > 0.5:
             return 0
         for shift, near in (
             (-1, rows["left"] == 1),
             (1, (rows["t"] == 0) & (rows["position"] > 0)),
         ):
-            if (
-                share(self.cut, telling & near, 5) > 0.4
-                and share(self.cut, telling & ~near) < 0.002
-            ):
+            if share(self.cut, usable & near, 5) > 0.4 and share(self.cut, usable & ~near) < 0.002:
                 return shift
         return 0
 

@@ -4,13 +4,13 @@ import numpy as np
 
 from trainsleuth.checks.registry import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.checks.run.rl import valued, varies
+from trainsleuth.checks.run.rl import require_value_rows, varies
 from trainsleuth.evidence.run import Process, Run
-from trainsleuth.evidence.run.agent import Batch, Pull, Target, Value
+from trainsleuth.evidence.run.agent import Target, TermGradient, UpdateBatch, Value
 
 
 def _values(process: Process) -> list[Value]:
-    if found := [batch.value for batch in process.facts(Batch) if batch.value]:
+    if found := [batch.value for batch in process.facts(UpdateBatch) if batch.value]:
         return found
     raise Skip("no value was trained")
 
@@ -47,23 +47,19 @@ def target_network_aliased(process: Process, rule: Rule) -> Findings:
         same = [fact for fact in moving if not any(layer.distance for layer in fact.layers)]
         rule.examined(len(same) < len(moving))
         if last.alias:
-            said = rule.say("same_module", name=last.alias)
-            yield rule.finding(last.alias_site or last.site, said, related=[last.site])
+            message = rule.say("same_module", name=last.alias)
+            yield rule.finding(last.alias_site or last.site, message, related=[last.site])
         elif last.shares_storage:
             yield rule.finding(
                 last.sync_site or last.site, rule.say("storage"), related=[last.site]
             )
         elif last.idle and last.bootstraps_from_itself and not last.layers:
-            said, title = rule.say("idle", name=last.idle), rule.say("idle_title")
-            yield rule.finding(
-                last.site, said, title=title, fix=rule.say("idle_fix"), severity="warning"
-            )
-        elif len(same) >= max(rule.limit("samples"), 0.9 * len(moving)):
-            said, title = (
-                rule.say("equal", same=len(same), seen=len(moving)),
-                rule.say("equal_title"),
-            )
-            yield rule.finding(last.sync_site or last.site, said, title=title, severity="warning")
+            message = rule.say("idle", name=last.idle)
+            yield rule.finding(last.site, message, variant="idle", severity="warning")
+        elif len(same) >= max(rule.limit("samples"), rule.limit("share") * len(moving)):
+            message = rule.say("equal", same=len(same), seen=len(moving))
+            place = last.sync_site or last.site
+            yield rule.finding(place, message, variant="equal", severity="warning")
         else:
             continue
         return
@@ -90,11 +86,15 @@ def target_network_never_synced(run: Run, rule: Rule) -> Findings:
                 any(layer.changed for layer in last.layers) and len(set(idle.values())) > 1
             )
             least = rule.limit("complete" if others_move else stage)
-            still = [name for name, n in idle.items() if n >= max(least, 0.8 * last.updates)]
+            still = [
+                name
+                for name, n in idle.items()
+                if n >= max(least, rule.limit("share") * last.updates)
+            ]
             if still:
                 part = "all" if len(still) == len(last.layers) else "some"
-                said = rule.say(part, names=", ".join(still), updates=idle[still[0]])
-                yield rule.finding(last.sync_site or last.site, said, related=[last.site])
+                message = rule.say(part, names=", ".join(still), updates=idle[still[0]])
+                yield rule.finding(last.sync_site or last.site, message, related=[last.site])
                 return
 
     return judge(run, rule)
@@ -130,20 +130,20 @@ def value_head_bounded(process: Process, rule: Rule) -> Findings:
         values = [value for value in bounded if value.site == site]
         bounds, targets = values[0].range, np.concatenate([value.target for value in values])
         assert bounds
-        slack = 0.02 * min(bounds.high - bounds.low, np.abs(targets).max())
+        slack = rule.limit("slack") * min(bounds.high - bounds.low, np.abs(targets).max())
         outside = ((targets < bounds.low - slack) | (targets > bounds.high + slack)).mean()
-        if outside > rule.limit("share") and len(targets) >= 32:
-            said = rule.say(
+        if outside > rule.limit("share") and len(targets) >= rule.limit("rows"):
+            message = rule.say(
                 "outside", share=outside, seen=(targets.min(), targets.max()), **dict(bounds)
             )
-            yield rule.finding(bounds.site, said, related=[site])
+            yield rule.finding(bounds.site, message, related=[site])
 
 
 @check("q-values-alike")
 @each_trainer
 def q_values_alike(process: Process, rule: Rule) -> Findings:
     """Action values differ between actions."""
-    batches = [b for b in process.facts(Batch) if b.value and b.value.spread]
+    batches = [b for b in process.facts(UpdateBatch) if b.value and b.value.spread]
     if not batches or batches[-1].step < rule.limit("steps"):
         raise Skip("too few updates of action values were seen")
     late = [batch.value for batch in batches[-8:] if batch.value]
@@ -151,8 +151,8 @@ def q_values_alike(process: Process, rule: Rule) -> Findings:
     targets = np.concatenate([value.target for value in late])
     rule.examined(varies(targets))
     if varies(targets) and spread < rule.limit("spread") * targets.std():
-        said = rule.say("flat", spread=spread, std=targets.std(), step=batches[-1].step)
-        yield rule.finding(late[0].site, said)
+        message = rule.say("flat", spread=spread, std=targets.std(), step=batches[-1].step)
+        yield rule.finding(late[0].site, message)
 
 
 @check("q-values-grow")
@@ -168,26 +168,30 @@ def q_values_grow(process: Process, rule: Rule) -> Findings:
         float(np.median((future / np.where(before, before, 1))[future != 0])) if future.any() else 1
     )
     # An entropy bonus adds to the reward of each step, by up to a few units.
-    bonus = 5.0 * any(pull.term == "entropy" for pull in process.facts(Pull))
+    bonus = rule.limit("entropy_bonus") * any(
+        fact.term == "entropy" for fact in process.facts(TermGradient)
+    )
     reward = max(float(np.abs(value.reward or 0).max()) for value in values) + bonus
     seen = float(np.median(np.abs(last.prediction)))
     rule.examined(0 < gamma < 1 and reward)
     if 0 < gamma < 1 and reward and seen > max(1, rule.limit("factor") * reward / (1 - gamma)):
-        said = rule.say("beyond", seen=seen, most=reward / (1 - gamma), reward=reward, gamma=gamma)
-        yield rule.finding(last.site, said)
+        message = rule.say(
+            "beyond", seen=seen, most=reward / (1 - gamma), reward=reward, gamma=gamma
+        )
+        yield rule.finding(last.site, message)
 
 
 @check("explained-variance-low")
 @each_trainer
 def explained_variance_low(process: Process, rule: Rule) -> Findings:
     """The critic explains some of its targets' variance."""
-    for rows in valued(process):
+    for rows in require_value_rows(process):
         rounds = np.unique(rows["round"][np.isfinite(rows["weight"])])
         late = rows.where(np.isin(rows["round"], rounds[-2:]))
         if (
             len(rounds)
             and rounds[-1] >= rule.limit("rounds")
-            and len(late) >= 100
+            and len(late) >= rule.limit("rows")
             and varies(late["target"])
         ):
             explained = 1 - (late["target"] - late["prediction"]).var() / late["target"].var()
@@ -202,9 +206,9 @@ def explained_variance_low(process: Process, rule: Rule) -> Findings:
 @each_trainer
 def conservative_penalty_sign(process: Process, rule: Rule) -> Findings:
     """The conservative penalty lowers the values of unseen actions."""
-    pulls = [pull for pull in process.facts(Pull) if pull.term == "conservative"]
-    if not pulls:
+    gradients = [fact for fact in process.facts(TermGradient) if fact.term == "conservative"]
+    if not gradients:
         raise Skip("no conservative penalty was seen")
     rule.examined()
-    if all(pull.gradient < 0 and not pull.maximises for pull in pulls):
-        yield rule.finding(pulls[0].site, rule.say("lowers", count=len(pulls)))
+    if all(fact.gradient < 0 and not fact.maximises for fact in gradients):
+        yield rule.finding(gradients[0].site, rule.say("lowers", count=len(gradients)))

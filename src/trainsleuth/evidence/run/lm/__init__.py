@@ -1,1 +1,1 @@
-"""Language models in a recorded run: the facts, and the rounds, pairs and lessons they form."""
+"""Language models in a recorded run: the facts, and the rounds, pairs and stages they form."""

@@ -30,7 +30,7 @@ class Tokenized(Fact):
     longest: int
 
 
-class Batch(Fact):
+class TokenBatch(Fact):
     stack: list[Site]
     model: int
     """The number of its token embedding."""
@@ -44,7 +44,7 @@ class Batch(Fact):
         return self.stack[0] if self.stack else None
 
 
-class Pass(Batch):
+class Pass(TokenBatch):
     """One call that scores whole sequences. Column j of the tables predicts token first + j + 1."""
 
     kind = "lm_pass"
@@ -64,6 +64,7 @@ class Pass(Batch):
     restricted: float = 0.0
     loss_site: Site | None = None
     sides: list[int] = []
+    """For each row, 1 if the program names it chosen and -1 if rejected."""
     reference_lines: list[str] = []
     gather_site: Site | None = None
     # The lines that set these, found by their usual names. They only say where to look.
@@ -78,7 +79,7 @@ class Pass(Batch):
     adapters: str | None
 
 
-class Rollout(Batch):
+class Rollout(TokenBatch):
     """One batch of generation."""
 
     kind = "lm_rollout"
@@ -148,7 +149,7 @@ class Ratio(Fact):
 
 
 class Padded(Fact):
-    """Counts over one batch. What is seen is seen by each row's last real token."""
+    """Counts over one batch. "Seen" means attended to by a row's last real token."""
 
     kind = "lm_padding"
     site: Site | None
@@ -231,7 +232,7 @@ def token_names(process: Process) -> dict[int, str]:
     return {token: name for fact in process.facts(Names) for token, name in fact.names.items()}
 
 
-def spell(process: Process, *tokens: int) -> str:
+def quote_tokens(process: Process, *tokens: int) -> str:
     """Tokens as the tokenizer writes them, where there is one."""
     names = process.derived(token_names)
     return " ".join(repr(names[token]) if token in names else f"id {token}" for token in tokens)

@@ -23,7 +23,7 @@ class Comparison:
     """Passes over the same rows with no gradient: the reference's."""
 
 
-def push(row: Row) -> float:
+def loss_weight(row: Row) -> float:
     """How hard the loss raises the row: a reward model's score, or each graded token."""
     fact = row.source
     if fact.scores is not None:
@@ -68,7 +68,7 @@ def _layouts(graded: list[Scoring]) -> Iterator[Pairs]:
 
 
 def _oriented(pairs: Pairs) -> Pairs | None:
-    firsts, seconds = (np.array([push(pair[side]) for pair in pairs]) for side in (0, 1))
+    firsts, seconds = (np.array([loss_weight(pair[side]) for pair in pairs]) for side in (0, 1))
     if not (firsts.any() or seconds.any()):
         same = sum(a.text == b.text for a, b in pairs)
         is_varied = len({a.text for a, _ in pairs}) > 1

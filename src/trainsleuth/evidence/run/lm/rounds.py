@@ -83,11 +83,11 @@ class Round:
         """Before the first update, when nothing is clipped yet."""
         passes = [pair for pair in self.before_update if pair[0].is_graded]
         # A pass of its own for an entropy bonus aims at no token.
-        aimed = [pair for pair in passes if pair[0].share_aimed(1) > _LEAST_MATCHED]
+        aimed = [pair for pair in passes if pair[0].share_with_target(1) > _LEAST_MATCHED]
         return [row for _, rows in aimed or passes for row in rows]
 
     @cached_property
-    def weighed(self) -> list[tuple[Sample, Floats]]:
+    def token_weights(self) -> list[tuple[Sample, Floats]]:
         """The loss's weight on each sampled token, whichever pass carried the gradient."""
         direct = [
             (s, s.along_response(s.rollout.weights)) for s in self.samples if s.rollout.weights
@@ -112,12 +112,12 @@ class Round:
     @cached_property
     def is_policy_gradient(self) -> bool:
         """As opposed to evaluation, or to supervised training on generated text."""
-        if not self.weighed:
+        if not self.token_weights:
             return False
         if self.baselines or self.placement or self.ratios:
             return True
-        firsts = np.array([weights[0] for _, weights in self.weighed])
-        sums = np.array([weights.sum() for _, weights in self.weighed])
+        firsts = np.array([weights[0] for _, weights in self.token_weights])
+        sums = np.array([weights.sum() for _, weights in self.token_weights])
         varies = all(np.ptp(x) > _UNIFORM * np.abs(x).max() for x in (firsts, sums))
         return bool(varies or not sums.any())
 
@@ -126,8 +126,8 @@ class Round:
         """As in GRPO and REINFORCE, and unlike PPO with a critic."""
         if self.baselines and not any(any(baseline.advantages) for baseline in self.baselines):
             return True
-        within = sum(float(np.abs(w[w != 0] - w[0]).sum()) for _, w in self.weighed)
-        return within <= 0.5 * sum(float(np.abs(w).sum()) for _, w in self.weighed)
+        within = sum(float(np.abs(w[w != 0] - w[0]).sum()) for _, w in self.token_weights)
+        return within <= 0.5 * sum(float(np.abs(w).sum()) for _, w in self.token_weights)
 
     def samples_of(self, baseline: Baseline) -> list[Sample]:
         so_far = sum(len(rollout.completions) for rollout in self.rollouts[: baseline.generations])

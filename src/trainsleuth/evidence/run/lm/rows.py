@@ -64,7 +64,7 @@ class Scoring:
     def place(self) -> tuple[object, ...]:
         return (self.fact.stage, *self.fact.stack)
 
-    def share_aimed(self, ahead: int) -> float:
+    def share_with_target(self, ahead: int) -> float:
         """The share of graded positions whose target is the token so far ahead. 1 is right."""
         hits = total = 0
         for row in self.rows:

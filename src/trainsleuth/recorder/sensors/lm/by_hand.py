@@ -46,6 +46,8 @@ class SamplingLoops(Sensor):
         self._drawn: Any = None
         self._model: Any = None
         self._awaits_token = self._midway = False
+        self._drew_by_max = False
+        """`max` may pick the token, or only steady a softmax from which it is then drawn."""
 
     def every_step(self, optimizer: Any) -> None:
         self.on_exit()
@@ -97,7 +99,10 @@ class SamplingLoops(Sensor):
         """Returns whether the operation drew the first token of a generation."""
         draws, prompt = self._draws, self._prompt
         logits = draws.logits if draws else prompt.logits if prompt else None
-        if logits is None or self._awaits_token or not is_plain(source) or not source.dim():
+        is_redrawn = self._awaits_token and self._drew_by_max and op.name != "max"
+        if logits is None or (self._awaits_token and not is_redrawn):
+            return False
+        if not is_plain(source) or not source.dim():
             return False
         if not (result.numel() == source.numel() // source.shape[-1] == len(logits)):
             return False
@@ -117,6 +122,9 @@ class SamplingLoops(Sensor):
                 self._midway = True
                 return True
             draws = self._draws = self._begin(prompt, op)
+        elif is_redrawn:
+            draws.fact.update(greedy=not samples, draw_site=op.site)
+        self._drew_by_max = op.name == "max"
         draws.sampling_from(source if samples else None, by_rank)
         self._awaits_token, self._drawn = True, None if by_rank else result.reshape(-1).clone()
         return not draws.tokens
@@ -132,7 +140,7 @@ class SamplingLoops(Sensor):
             self.session.sensor(Lexicon).specials(prompt.model(), embedding),
             model=self.session.inventory.module(embedding).number,
             has_source=prompt.has_source,
-            greedy=op.name == "argmax",
+            greedy=op.name != "multinomial",
             draw_site=op.site,
             stack=prompt.stack,
         )

@@ -51,7 +51,7 @@ class Credit(Sensor):
             if len(weights) == len(op.inputs) == 2:
                 weights = weights[::-1] if op.name == "rsub" else weights
                 self._subtracted(op, args, weights, result, {rollouts.rows[-1], sum(rollouts.rows)})
-            if function_of(op.name) == "add" and min(weights, default=0) > 0:
+            if weights == [1, 1] or (weights == [1] and function_of(op.name) == "add"):
                 self._added = (op, _as_values(args[1]))
                 self._added_one_hot(op, args, result)
 

@@ -1,4 +1,4 @@
-"""Reads a softmax's secrets back from its gradient, or from the probabilities that were sampled.
+"""Recovers a softmax's targets, weights and temperature from its gradient or its probabilities.
 
 A loss that weighs the log-probability of token t by w has the gradient w * (p - onehot(t)) on the
 logits. So the gradient says which positions are graded, on which token, in which direction and

@@ -32,6 +32,7 @@ class Draws:
 
     def sampling_from(self, probabilities: Any, by_rank: bool = False) -> None:
         """`probabilities` is None for greedy decoding."""
+        del self._moved[len(self.tokens) :], self._eos_withheld[len(self.tokens) :]  # A redraw.
         if len(self._moved) >= _MOST_DRAWS:
             return
         plain = self.logits.softmax(1)

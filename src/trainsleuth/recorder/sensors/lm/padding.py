@@ -23,7 +23,7 @@ _HIDDEN = -1e3  # An additive mask below this hides its key.
 
 
 @dataclass(eq=False)
-class _Batch:
+class _PaddedIds:
     root: Call
     embedding: Any
     ids: Any
@@ -38,11 +38,11 @@ class _Batch:
 
 class Padding(Sensor):
     ops = _READINGS | spellings(
-        "softmax", "scaled_dot_product_attention", "multi_head_attention_forward"
+        "softmax", "div", "scaled_dot_product_attention", "multi_head_attention_forward"
     )
 
     def install(self) -> None:
-        self._batch: _Batch | None = None
+        self._batch: _PaddedIds | None = None
         self._counted: Any = None
         self._waiting: list[dict[str, Any]] = []
 
@@ -74,7 +74,12 @@ class Padding(Sensor):
             _note_reading(batch, op, args, kwargs, result)
         if batch is None or op.name in _READINGS or "attention_site" in batch.fact:
             return
-        visible = _visible_keys(function_of(op.name), args, kwargs, result, batch)
+        name = function_of(op.name)
+        if name == "div":  # Attention weights written as `e / e.sum()`.
+            if [parent.name for parent in op.parents] != ["exp", "sum"]:
+                return
+            name = "softmax"
+        visible = _visible_keys(name, args, kwargs, result, batch)
         if visible is not None:
             padding = batch.padding
             batch.fact.update(
@@ -124,12 +129,12 @@ class Padding(Sensor):
         if is_library and is_plain(mask) and mask.shape == ids.shape:
             fact["pads_kept"] = ((mask != 0) & padding).sum()
             fact["real_kept"] = ((mask != 0) & real).sum()
-        batch = self._batch = _Batch(root, call.module, ids, padding, fact)
+        batch = self._batch = _PaddedIds(root, call.module, ids, padding, fact)
         self._note_packing(batch, root.kwargs.get("position_ids"))
         self._weigh_padding(batch, call.output)
         self._waiting.append(fact)
 
-    def _note_packing(self, batch: _Batch, positions: Any) -> None:
+    def _note_packing(self, batch: _PaddedIds, positions: Any) -> None:
         """Positions that fall back to 0 and count on mark the start of another sample."""
         if is_plain(positions) and positions.shape == batch.ids.shape:
             starts = (positions == 0) & (positions.roll(-1, 1) == 1) & ~batch.padding
@@ -139,7 +144,7 @@ class Padding(Sensor):
             if earlier.any():
                 batch.fact.update(earlier_samples=earlier, neighbours=earlier.sum())
 
-    def _describe_output(self, batch: _Batch, root: Call) -> None:
+    def _describe_output(self, batch: _PaddedIds, root: Call) -> None:
         outputs = [tensor for tensor in tensors_in(root.output) if tensor.dim()]
         rows, columns = batch.ids.shape
         batch.fact["per_sequence"] = bool(outputs) and all(
@@ -149,7 +154,7 @@ class Padding(Sensor):
             for tensor in outputs[:1]
         )
 
-    def _weigh_padding(self, batch: _Batch, tensor: Any) -> None:
+    def _weigh_padding(self, batch: _PaddedIds, tensor: Any) -> None:
         if is_plain(tensor) and tensor.requires_grad and tensor.shape[:-1] == batch.ids.shape:
             handler = functools.partial(_weigh, batch.fact, batch.padding)
             self.session.on_gradient(tensor, handler)
@@ -169,7 +174,9 @@ def _weigh(fact: dict[str, Any], padding: Any, gradient: Any) -> None:
         ].sum()
 
 
-def _note_reading(batch: _Batch, op: Op, args: Any, kwargs: dict[str, Any], result: Any) -> None:
+def _note_reading(
+    batch: _PaddedIds, op: Op, args: Any, kwargs: dict[str, Any], result: Any
+) -> None:
     """An operation that takes one column from each row of the states, as `hidden[:, -1]` does."""
     states = args[0]
     padding = batch.padding.to(states.device)
@@ -191,7 +198,7 @@ def _note_reading(batch: _Batch, op: Op, args: Any, kwargs: dict[str, Any], resu
         )
 
 
-def _visible_keys(name: str, args: Any, kwargs: Any, result: Any, batch: _Batch) -> Any:
+def _visible_keys(name: str, args: Any, kwargs: Any, result: Any, batch: _PaddedIds) -> Any:
     """The positions that each row's last real token attends to, if this is its self-attention."""
     rows, columns = batch.ids.shape
     if name == "softmax":

@@ -39,7 +39,7 @@ _CHOICES = {
 
 
 class Passes(Sensor):
-    ops = ("multinomial", "argmax")
+    ops = ("multinomial", "argmax", "max")
 
     def install(self) -> None:
         self._recogniser = Recogniser()
@@ -70,6 +70,10 @@ class Passes(Sensor):
     def on_op(self, op: Op, args: tuple[Any, ...], kwargs: dict[str, Any], result: Any) -> None:
         if not args or self._rollouts.inside_generate:
             return
+        if op.name == "max":
+            if not isinstance(result, tuple):
+                return
+            result = result[1]
         if self.session.sensor(SamplingLoops).drawn(op, args[0], result) and self._latest:
             self._latest["dropped"] = True  # It read a prompt, and scored nothing.
 
@@ -77,7 +81,11 @@ class Passes(Sensor):
         for fact in self._waiting:
             if "weights" in fact:
                 fact.setdefault("loss_site", _loss_site(backward))
-                gathers = (op for op in backward.ops if op.name == "gather" and op.has_grad)
+                gathers = (
+                    op
+                    for op in backward.ops
+                    if op.name in ("gather", "take_along_dim") and op.has_grad
+                )
                 fact.setdefault("gather_site", next((op.site for op in gathers), None))
 
     def end_of_trace(self) -> None:
@@ -253,7 +261,7 @@ def _dropout_rate(module: Any) -> float:
 
 
 def _lines_that_name_a_reference() -> Any:
-    """Only the author's words tell a reference model from the old policy or a critic."""
+    """A reference, an old policy and a teacher can be used alike, so only a name can tell."""
     frame: FrameType | None = sys._getframe(1)
     for _ in range(_DEEPEST_FRAME):
         if frame is None:

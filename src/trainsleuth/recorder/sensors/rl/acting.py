@@ -1,4 +1,4 @@
-"""Watches the agent choose: what its network is shown, and what it does with the answer."""
+"""Watches the agent choose: what its network is shown, and what it does with the only_output."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from ...sites import Site
 from ...tensors import argument, is_plain, tensors_in
 from .states import Keys, keys_of, recognise
 
-_MOST_SIGHTS, _MOST_ROWS = 8, 4096
+_MOST_CALLS, _MOST_ROWS = 8, 4096
 _MOST_ALIASES = 100_000
 _LOOK_BACK = 8
 
 
-class Sight:
+class NetworkCall:
     """One outermost call of a network between two steps."""
 
     def __init__(self, tensor: Any, history: History, site: Site | None) -> None:
@@ -31,7 +31,7 @@ class Sight:
         self.width = rows.shape[-1]
         self.keys: Keys = known or keys_of(rows.reshape(-1, self.width))
         self.outputs: list[Any] = []
-        self.answer: Any = None
+        self.only_output: Any = None
         """A copy of its only output, to which the agent may go on to add noise in place."""
         self.memory: list[str] = []
         """For each row, whether its recurrent state was "blank", "carried" or "other"."""
@@ -42,7 +42,7 @@ class Acting:
     def __init__(self, history: History, write: Callable[..., None]) -> None:
         self.history, self._write = history, write
         self.preprocesses = self.is_recurrent = False
-        self._sights: list[Sight] = []
+        self._calls: list[NetworkCall] = []
         self._served: set[int] = set()
         self._tallies: dict[Profile, tuple[Counter[str], dict[str, Any]]] = {}
         self._states: deque[int] = deque(maxlen=1024)
@@ -56,17 +56,17 @@ class Acting:
         if self._served:
             self.forget()
         tensor = next(iter(tensors_in(inputs)), None)
-        if is_plain(tensor) and len(self._sights) < _MOST_SIGHTS:
+        if is_plain(tensor) and len(self._calls) < _MOST_CALLS:
             tensor = tensor.reshape(1) if tensor.dim() == 0 else tensor
             if tensor.numel() <= _MOST_ROWS * 64:
-                self._sights.append(Sight(tensor, self.history, site))
+                self._calls.append(NetworkCall(tensor, self.history, site))
 
     def after_call(self, output: Any) -> None:
-        if self._sights:
-            sight = self._sights[-1]
-            sight.outputs += [t.detach() for t in tensors_in(output) if is_plain(t)]
+        if self._calls:
+            call = self._calls[-1]
+            call.outputs += [t.detach() for t in tensors_in(output) if is_plain(t)]
             if is_plain(output) and output.numel() <= _MOST_ROWS:
-                sight.answer = output.clone()
+                call.only_output = output.clone()
 
     def layer_ran(self, module: Any, args: Any, kwargs: Any, output: Any, site: Any) -> None:
         """A recurrent or noisy layer has run."""
@@ -81,18 +81,18 @@ class Acting:
         after = results[0] if is_cell else results[1][-1]
         after = after.reshape(-1, after.shape[-1])
         given = tensors_in(argument(args, kwargs, 1, "hx"))
-        if self._sights and results[0].numel() == after.numel():
+        if self._calls and results[0].numel() == after.numel():
             before = (given[0] if is_cell else given[0][-1]) if given else torch.zeros_like(after)
             before = before.reshape(after.shape)
-            self._sights[-1].memory_site = site
-            self._sights[-1].memory = [
+            self._calls[-1].memory_site = site
+            self._calls[-1].memory = [
                 "blank" if not row.any() else "carried" if key in self._states else "other"
                 for row, key in zip(before, keys_of(before))
             ]
         self._states.extend(key for key in keys_of(after[:256]) if key)
 
     def forget(self) -> None:
-        self._sights, self._served = [], set()
+        self._calls, self._served = [], set()
 
     def on_reset(self) -> None:
         """A call since the last step was about the episode that has ended."""
@@ -108,31 +108,31 @@ class Acting:
             return
         counts, sites = self._tallies.setdefault(profile, (Counter(), {}))
         counts["steps"] += 1
-        sights = [sight for sight in self._sights if row < len(sight.keys)]
-        if not sights:
+        calls = [call for call in self._calls if row < len(call.keys)]
+        if not calls:
             counts["unseen"] += 1
             counts["deviations"] += bool(episode.actions) and action != episode.actions[-1]
             return
-        for sight in sights:
-            sight.raw = sight.raw or key in sight.keys
+        for call in calls:
+            call.raw = call.raw or key in call.keys
         moment = "later" if episode.rewards else "first"
-        if verdict := self._freshness(episode, sights, row):
+        if verdict := self._freshness(episode, calls, row):
             counts[f"{verdict}_{moment}"] += 1
-        counts["preprocessed"] += not any(sight.raw for sight in sights)
-        sites["site"] = sights[0].site
-        for sight in sights:
-            if row < len(sight.memory) and (episode.rewards or episode.ordinal):
-                counts[f"{sight.memory[row]}_{moment}"] += 1
-                sites["memory_site"] = sight.memory_site
-        if scores := _scores(sights, row, key, profile):
+        counts["preprocessed"] += not any(call.raw for call in calls)
+        sites["site"] = calls[0].site
+        for call in calls:
+            if row < len(call.memory) and (episode.rewards or episode.ordinal):
+                counts[f"{call.memory[row]}_{moment}"] += 1
+                sites["memory_site"] = call.memory_site
+        if scores := _scores(calls, row, key, profile):
             best, worst = scores.index(max(scores)), scores.index(min(scores))
             counts["scored"] += 1
             counts["deviations"] += action[:1] != (best,)
             counts["worst"] += action[:1] == (worst,) != (best,)
             sites["options"] = len(scores)
-        elif profile.action_bounds and (answer := sights[-1].answer) is not None:
-            if answer.numel() == len(sights[-1].keys) * len(action):
-                output = float(answer.reshape(-1)[row * len(action)])
+        elif profile.action_bounds and (only_output := calls[-1].only_output) is not None:
+            if only_output.numel() == len(calls[-1].keys) * len(action):
+                output = float(only_output.reshape(-1)[row * len(action)])
                 self._choices.setdefault(profile, []).append((output, action[0]))
 
     def report(self) -> None:
@@ -144,12 +144,12 @@ class Acting:
             about = {"environment": profile.number, "at": profile.steps, "noisy": self._has_noise}
             self._write("rl.acting", **about, **counts, **sites)
 
-    def _freshness(self, episode: Episode, sights: list[Sight], row: int) -> str | None:
+    def _freshness(self, episode: Episode, calls: list[NetworkCall], row: int) -> str | None:
         key = episode.keys[-1]
-        raw = [sight for sight in sights if sight.raw]
+        raw = [call for call in calls if call.raw]
         if not raw:
-            return self._bind(episode, sights[0], row)
-        if any(key in sight.keys for sight in raw):
+            return self._bind(episode, calls[0], row)
+        if any(key in call.keys for call in raw):
             return "fresh"
         earlier = (*episode.keys[-_LOOK_BACK:], episode.keys[0], episode.previous_final)
         seen = raw[-1].keys[row]
@@ -157,9 +157,9 @@ class Acting:
         self._last_input[episode.lane] = seen
         return "stale" if seen is not None and (seen in earlier or is_repeated) else None
 
-    def _bind(self, episode: Episode, sight: Sight, row: int) -> str | None:
+    def _bind(self, episode: Episode, call: NetworkCall, row: int) -> str | None:
         """Note which observation a preprocessed input stands for, to know it again in training."""
-        aliases, seen, key = self.history.aliases, sight.keys[row], episode.keys[-1]
+        aliases, seen, key = self.history.aliases, call.keys[row], episode.keys[-1]
         assert seen is not None
         self._bound += 1
         if aliases.setdefault(seen, key) != key:
@@ -169,22 +169,22 @@ class Acting:
         if self._conflicts > 0.05 * self._bound:  # The input drops part of the observation.
             aliases.clear()
         if len(self.history.widths) < 8:
-            self.history.widths.add(sight.width)
+            self.history.widths.add(call.width)
         previous, self._last_input[episode.lane] = self._last_input.get(episode.lane), seen
         if len(episode.keys) < 2 or episode.keys[-2] == key:
             return None
         return "stale" if seen == previous else "fresh"
 
 
-def _scores(sights: list[Sight], row: int, key: int, profile: Profile) -> list[float] | None:
+def _scores(calls: list[NetworkCall], row: int, key: int, profile: Profile) -> list[float] | None:
     """What the network made of each discrete action."""
     choices = profile.choices or len(profile.action_counts)
-    if not choices or sum(bool(sight.raw) for sight in sights) > 1:
+    if not choices or sum(bool(call.raw) for call in calls) > 1:
         return None
-    first = next((sight for sight in sights if sight.raw), sights[0])
+    first = next((call for call in calls if call.raw), calls[0])
     if first.raw and first.keys[row] != key:
         return None
-    for output in reversed([output for sight in sights for output in sight.outputs]):
+    for output in reversed([output for call in calls for output in call.outputs]):
         if output.is_floating_point() and output.numel() == len(first.keys) * choices:
             return list(output.reshape(-1, choices)[row].tolist())
     return None

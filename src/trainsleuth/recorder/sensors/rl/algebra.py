@@ -78,6 +78,13 @@ def is_square(node: Node) -> bool:
     return first.has_grad == last.has_grad and torch.equal(first.tensor, last.tensor)
 
 
+def is_softmax(node: Node) -> bool:
+    if pair := quotient(node):  # `e / e.sum(-1, keepdim=True)`
+        powers, total = (side.base for side in pair)
+        return is_reduction(total, "sum") and total.inputs[0].base is powers
+    return node.function == "softmax"
+
+
 def is_logarithm(node: Node) -> bool:
     return node.function == "log" or is_log_softmax(node)
 

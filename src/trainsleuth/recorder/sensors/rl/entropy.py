@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from .algebra import is_logarithm, is_multiplication, is_reduction, summands, unscaled
+from .algebra import is_logarithm, is_multiplication, is_reduction, is_softmax, summands, unscaled
 from .flow import Node
 
 
@@ -16,7 +16,9 @@ def entropies(nodes: list[Node]) -> Iterator[tuple[Node, int]]:
             yield node, 1
         elif is_multiplication(node) and len(node.shape) > 1:
             factors = dict(unscaled(parent) for parent in node.inputs if parent.has_grad)
-            has_probability = any(factor.function in ("softmax", "exp") for factor in factors)
+            has_probability = any(
+                is_softmax(factor) or factor.function == "exp" for factor in factors
+            )
             if has_probability and any(map(is_logarithm, factors)):
                 yield node, -sign(math.prod(factors.values()))
 

@@ -10,13 +10,13 @@ _MOST = 600
 
 
 class Schedule:
-    def __init__(self, generosity: float) -> None:
+    def __init__(self, budget_factor: float) -> None:
         self.round = self.index = self.updates = 0
         self.fresh_since = self.clock = 0
         """The steps taken for this round lie between these two clocks."""
         self.rows_seen = 0
         self.is_on_policy = False
-        self._generosity = generosity
+        self._budget_factor = budget_factor
         self._spent = 0.0
         self._round_is_sampled = False
         self._stretch = 0
@@ -53,4 +53,4 @@ class Schedule:
         self._spent += max(0, cost)
 
     def _can_afford(self) -> bool:
-        return self._spent < self._generosity * min(_MOST, 24 + 4 * self.updates ** (1 / 3))
+        return self._spent < self._budget_factor * min(_MOST, 24 + 4 * self.updates ** (1 / 3))

@@ -17,7 +17,7 @@ from ...session import Session
 from ...sites import Site
 from ...tensors import is_plain, tensors_in
 from .acting import Acting
-from .specimens import Specimens
+from .environment_copy import EnvironmentCopy
 from .updates import Updates
 
 _FAMILIES = (
@@ -45,7 +45,7 @@ class Reinforcement(Sensor):
         self.monitor.on_end = functools.partial(session.emit, "on_episode_end")
         self.acting = Acting(self.monitor.history, session.write)
         self.updates = Updates(session, self.monitor.history)
-        self.specimens = Specimens(session)
+        self.environment_copy = EnvironmentCopy(session)
         self._taps = Taps(
             self._made, self._reset, self.monitor.note_fractions, self._step, self._failed
         )
@@ -55,7 +55,7 @@ class Reinforcement(Sensor):
         """Before an environment is seen: how many more updates may show that this is RL."""
         self._watching = True
         self._is_settled = False
-        """Nothing has been trained since the last step, so what is wanted is as it was."""
+        """No update has run since the last environment step, so the schedule is unchanged."""
         self._noisy_kinds: dict[type, bool] = {}
         self._calls = self._next_window = 0
         self._window_left = _FIRST_STEPS
@@ -96,12 +96,12 @@ class Reinforcement(Sensor):
         self._spy(False)
 
     def on_exit(self) -> None:
-        self.updates.write_lesson()
+        self.updates.write_backward_pass()
         self.acting.report()
         self.monitor.report()
 
     def examine_model(self) -> None:
-        self.specimens.audit(self.monitor)
+        self.environment_copy.audit(self.monitor)
 
     def _optimizer_made(self, *_: Any, **__: Any) -> None:
         self._find_environments()
@@ -129,7 +129,7 @@ class Reinforcement(Sensor):
     def _reset(self, env: Any, seed: Any, result: Any) -> None:
         self.monitor.reset(env, seed, result)
         self.acting.on_reset()
-        self.specimens.consider(env)
+        self.environment_copy.consider(env)
         self._window_left += self.session.due("rl.resets", _FIRST_EPISODES)
         self._watching |= self._window_left > 0
         self._spy(True)

@@ -1,4 +1,4 @@
-"""Traces some of the agent's updates with their values, and writes what each one teaches."""
+"""Traces some of the agent's updates with their values, and writes what each is trained on."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from ...environments.history import History
 from ...inventory import parameters_of
 from ...session import Session
 from ...tensors import is_plain
+from .backward_pass import BackwardPass
 from .flow import Flow, Node
-from .lesson import Lesson
 from .lines import AVERAGE, MERGED_FLAGS, RETURN, find_line
 from .recurrent import RECURRENT, burn_ins
 from .schedule import Schedule
@@ -37,7 +37,7 @@ class Updates:
         self.entered_without_grad = False
         self._flow, self.targets = Flow(session.sites), Targets(session)
         self._paused = self._patched = False
-        self._lesson: Lesson | None = None
+        self._backward: BackwardPass | None = None
         self._about: dict[str, Any] = {}
         self._lines: dict[str, Any] | None = None
         self._critics: set[int] = set()
@@ -69,49 +69,51 @@ class Updates:
         self._forget()
 
     def on_environment_step(self) -> None:
-        self.write_lesson()
+        self.write_backward_pass()
         if self.acts_with_graph is False or self._paused:
             self.stop()
         self._last_action = len(self._flow.nodes)
 
     def on_backward(self, loss: Any) -> None:
-        self.write_lesson()
+        self.write_backward_pass()
         node = self._flow.maker(loss) if self.is_tracing else None
         self.schedule.begin_update(self.history.clock, traced=node is not None)
         if node is None:
             return self.stop()
         self._paused = True
-        self._lesson = lesson = Lesson(node, self.history, self._critics, self.session.on_gradient)
-        self.bootstraps |= any(regression.future for regression in lesson.regressions)
-        if lesson.terms or lesson.regressions:
-            oldest = min(n.number for n in lesson.nodes if n.kind != "parameter")
+        self._backward = backward = BackwardPass(
+            node, self.history, self._critics, self.session.on_gradient
+        )
+        self.bootstraps |= any(regression.future for regression in backward.regressions)
+        if backward.terms or backward.regressions:
+            oldest = min(n.number for n in backward.nodes if n.kind != "parameter")
             self.acts_with_graph = bool(self.acts_with_graph) or oldest < self._last_action
         recent = self._flow.nodes[self._update_began :]
         self._update_began = len(self._flow.nodes)
         self.schedule.spend(max(1, len(recent) / 1000))
-        if not any(regression.bootstraps for regression in lesson.regressions):
-            self._note_inputs(lesson)
+        if not any(regression.bootstraps for regression in backward.regressions):
+            self._note_inputs(backward)
         if self.is_rl:
-            self._about = self._describe(lesson)
-            self._look_at_networks(lesson, node, recent)
+            self._about = self._describe(backward)
+            self._look_at_networks(backward, node, recent)
 
     def on_optimizer_step(self, optimizer: Any) -> None:
         self._last_steps[id(optimizer)] = self.history.clock
         if self.is_tracing:
-            self.write_lesson()
+            self.write_backward_pass()
             self._paused = False
             if not self.wanted:
                 self.stop()
 
-    def write_lesson(self) -> None:
-        lesson, self._lesson = self._lesson, None
-        if lesson is None:
+    def write_backward_pass(self) -> None:
+        backward, self._backward = self._backward, None
+        if backward is None:
             return
-        lesson.release()
+        backward.release()
         if not self.is_rl:
             return
         write, schedule = self.session.write, self.schedule
-        for batch in lesson.batches(schedule.fresh_since):
+        for batch in backward.batches(schedule.fresh_since):
             part = batch.get("policy") or batch["value"]
             rows = len(part.get("weight") or part["target"])
             if "policy" in batch:
@@ -120,18 +122,18 @@ class Updates:
             self.smallest_batch = min(self.smallest_batch, rows)
             schedule.spend(rows / 256 - 1)
             write("rl.batch", **self._about, **batch)
-        for pull in (*lesson.pulls(), *lesson.soft_terms()):
-            if self.session.due(("rl.pull", pull["term"], pull["site"])):
-                write("rl.pull", **pull, maximises=self._about["maximises"])
-        for squashing in lesson.squashings():
+        for gradient in (*backward.term_gradients(), *backward.soft_terms()):
+            if self.session.due(("rl.pull", gradient["term"], gradient["site"])):
+                write("rl.pull", **gradient, maximises=self._about["maximises"])
+        for squashing in backward.squashings():
             if self.session.due(("rl.squashing", squashing["site"])):
                 write("rl.squashing", **squashing)
 
-    def _describe(self, lesson: Lesson) -> dict[str, Any]:
+    def _describe(self, backward: BackwardPass) -> dict[str, Any]:
         optimizers = self.session.inventory.optimizers()
-        weights = {id(w) for term in lesson.terms[:1] for w in term.node.weights()}
+        weights = {id(w) for term in backward.terms[:1] for w in term.node.weights()}
         moving = [o for o in optimizers if any(id(p) in weights for p in parameters_of(o))]
-        if self._lines is None and (lesson.terms or lesson.regressions):
+        if self._lines is None and (backward.terms or backward.regressions):
             self._lines = {
                 "mask_site": find_line(self.session.sites, RETURN, last=True),
                 "merge_site": find_line(self.session.sites, MERGED_FLAGS),
@@ -147,8 +149,8 @@ class Updates:
             "maximises": any(g.get("maximize") for o in optimizers for g in o.param_groups),
         }
 
-    def _look_at_networks(self, lesson: Lesson, loss: Node, recent: list[Node]) -> None:
-        for regression in lesson.regressions[:2]:
+    def _look_at_networks(self, backward: BackwardPass, loss: Node, recent: list[Node]) -> None:
+        for regression in backward.regressions[:2]:
             if regression.bootstraps:
                 used = (regression.future or regression.target).weights()
             elif regression.all_actions and not regression.target.learned:  # Built in numpy.
@@ -158,9 +160,9 @@ class Updates:
             site = (regression.next_value or regression.target).site
             if fact := self.targets.look(regression.prediction.weights(), used, site):
                 self.session.write("rl.target", **fact)
-        if not (lesson.regressions or self.bootstraps or any(t.ratio for t in lesson.terms)):
-            online = [node for node in lesson.nodes if node.weight is not None]
-            if online and _has_copy_on_other_inputs(online[0], recent, lesson.states):
+        if not (backward.regressions or self.bootstraps or any(t.ratio for t in backward.terms)):
+            online = [node for node in backward.nodes if node.weight is not None]
+            if online and _has_copy_on_other_inputs(online[0], recent, backward.states):
                 if fact := self.targets.look(_weights_in(online), _weights_in(recent), loss.site):
                     self.session.write("rl.target", **fact)
         if not self.acts_with_graph:
@@ -168,14 +170,14 @@ class Updates:
                 if self.session.due(("rl.burn-in", fact["site"])):
                     self.session.write("rl.burn-in", **fact)
 
-    def _note_inputs(self, lesson: Lesson) -> None:
+    def _note_inputs(self, backward: BackwardPass) -> None:
         """What varies in supervised batches, in case this is pretraining for RL."""
-        layers = (node for node in lesson.nodes if node.function == "linear")
+        layers = (node for node in backward.nodes if node.function == "linear")
         inputs = (node.inputs[0] for node in layers if not node.inputs[0].learned)
         node = next((n for n in inputs if n.tensor is not None and len(n.shape) == 2), None)
         if node is None or node.shape[0] < 8 or node.shape[1] > _WIDEST_INPUT:
             return
-        if not any(term.ratio or term.factor for term in lesson.terms):
+        if not any(term.ratio or term.factor for term in backward.terms):
             if self.session.due(("rl.inputs", node.shape[1])):
                 rows = node.tensor.detach().float()
                 varying = (rows != rows.median(dim=0).values).float().mean(dim=0)

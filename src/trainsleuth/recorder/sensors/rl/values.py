@@ -16,6 +16,7 @@ from .algebra import (
     is_negation,
     is_reduction,
     is_scaling,
+    is_softmax,
     is_square,
     summands,
 )
@@ -155,14 +156,14 @@ def columns(regression: Regression, rows: int | None) -> dict[str, Any] | None:
 def output_range(prediction: Node) -> dict[str, Any] | None:
     """What the activation at the end of the network allows."""
     node, scale, shift = prediction.base, 1.0, 0.0
-    while node.function not in _RANGES:
+    while (activation := "softmax" if is_softmax(node) else node.function) not in _RANGES:
         if is_affine(node) and node.form.weights[0]:
             scale, shift = scale * node.form.weights[0], shift + scale * node.form.number
         elif not node.is_pick:
             return None
         node = node.inputs[0].base
-    low, high = sorted(scale * bound + shift for bound in _RANGES[node.function])
-    return {"activation": node.function, "low": low, "high": high, "site": node.site}
+    low, high = sorted(scale * bound + shift for bound in _RANGES[activation])
+    return {"activation": activation, "low": low, "high": high, "site": node.site}
 
 
 def action_input(value: Node) -> Node | None:

@@ -16,7 +16,7 @@ _LEAST_AIMED = 0.8
 
 
 @dataclass(eq=False)
-class Lesson:
+class SupervisedStage:
     first: Pass
     rows: list[Row]
     last_step: int
@@ -46,20 +46,24 @@ class Lesson:
         return masked >= _NEARLY_ALL * len(self.rows)
 
     @cached_property
-    def closers(self) -> set[int]:
+    def end_markers(self) -> set[int]:
         """The end markers that are graded near the end of most samples."""
         candidates = self.markers | set(self.first.specials.eos)
         ends = Counter(t for row in self.rows for t in set(row.targets[row.graded][-3:].tolist()))
         return {t for t, count in ends.items() if t in candidates and 2 * count > len(self.rows)}
 
 
-def lessons(process: Process) -> list[Lesson]:
+def supervised_stages(process: Process) -> list[SupervisedStage]:
     compared = {s.place for each in process.derived(comparisons) for s in each.graded}
     others = compared | process.derived(online_places)
     groups: defaultdict[object, list[Scoring]] = defaultdict(list)
     for scoring in process.derived(scorings):
         fact = scoring.fact
-        if fact.targets and scoring.place not in others and scoring.share_aimed(1) >= _LEAST_AIMED:
+        if (
+            fact.targets
+            and scoring.place not in others
+            and scoring.share_with_target(1) >= _LEAST_AIMED
+        ):
             groups[fact.model, scoring.place].append(scoring)
     names = process.derived(token_names).items()
     markers = {t for t, name in names if len(name) > 2 and name[0] + name[-1] in ("<>", "[]")}
@@ -68,20 +72,20 @@ def lessons(process: Process) -> list[Lesson]:
         rows = [row for scoring in group for row in scoring.rows if row.text]
         lowered = sum(row.weights.sum() < 0 for row in rows)
         if len(rows) >= _FEWEST_ROWS and lowered <= (1 - _NEARLY_ALL) * len(rows):
-            found.append(Lesson(group[0].fact, rows, group[-1].fact.step, markers))
+            found.append(SupervisedStage(group[0].fact, rows, group[-1].fact.step, markers))
     return found
 
 
-def examined(process: Process) -> list[tuple[Lesson, list[Rollout]]]:
-    """Each lesson with the generations that came after it and before the next one."""
-    taught = process.derived(lessons)
-    by_lesson: dict[Lesson, list[Rollout]] = {lesson: [] for lesson in taught}
+def rollouts_by_stage(process: Process) -> list[tuple[SupervisedStage, list[Rollout]]]:
+    """Each stage with the generations that came after it and before the next one."""
+    stages = process.derived(supervised_stages)
+    by_stage: dict[SupervisedStage, list[Rollout]] = {stage: [] for stage in stages}
     for rollout in process.facts(Rollout):
-        earlier = [lesson for lesson in taught if lesson.first.step < rollout.step]
-        same_model = [lesson for lesson in earlier if lesson.first.model == rollout.model]
+        earlier = [stage for stage in stages if stage.first.step < rollout.step]
+        same_model = [stage for stage in earlier if stage.first.model == rollout.model]
         if earlier:  # A model that was reloaded or merged has another number.
-            by_lesson[(same_model or earlier)[-1]].append(rollout)
-    return list(by_lesson.items())
+            by_stage[(same_model or earlier)[-1]].append(rollout)
+    return list(by_stage.items())
 
 
 def prompts_of(rollout: Rollout) -> list[tuple[int, ...]]:

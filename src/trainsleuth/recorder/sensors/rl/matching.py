@@ -10,10 +10,10 @@ from ...environments.history import CONTINUED, FILLER, History, Transition
 from .states import Keys
 
 _LONGEST_RETURN = 20
-_FEWEST_TELLING_ROWS = 4
+_FEWEST_DISTINCT_ROWS = 4
 
 
-def look_up(
+def match_rows(
     history: History, keys: Keys, next_keys: Keys | None, actions: Any, since: int
 ) -> dict[str, list[Any]]:
     """Columns with an entry for each recognised row. Steps after the clock `since` are fresh."""
@@ -38,9 +38,9 @@ def look_up(
 
 
 def _in_order(fresh: list[Transition], keys: Keys) -> list[Transition] | None:
-    """Where states recur, a whole rollout can still be recognised by its order."""
+    """A grid cell matches many steps, but a whole rollout can still be matched by its order."""
     # Rows that are nearly all alike, as when observations saturate, would fit any order.
-    if len(keys) - max(Counter(keys).values()) < _FEWEST_TELLING_ROWS:
+    if len(keys) - max(Counter(keys).values()) < _FEWEST_DISTINCT_ROWS:
         return None
     by_time = sorted(fresh, key=lambda step: step.clock)
     by_lane = sorted(by_time, key=lambda step: step.episode.lane)

@@ -1,4 +1,4 @@
-"""What one backward pass teaches the agent, row by row, beside what really happened."""
+"""The targets and advantages of one backward pass, row by row, beside what really happened."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from ...sites import Site
 from . import entropy, policy, values
 from .algebra import is_log_softmax, is_reduction
 from .flow import Node
+from .matching import match_rows
 from .states import Keys, States
-from .truth import look_up
 
 Piece = tuple[Optional[Keys], dict[str, Any], dict[str, Any]]
 """The observations of some rows, their columns, and the fields that all rows share."""
@@ -23,11 +23,11 @@ _MOST_ROWS = 2048
 _NOISE = frozenset({"dropout", "dropout1d", "dropout2d", "alpha_dropout"})
 
 
-class Lesson:
+class BackwardPass:
     """Made before the backward pass, and read once the gradients have flowed."""
 
     def __init__(self, loss: Node, history: History, critics: set[int], on_gradient: Any) -> None:
-        """`critics` holds the last weights of the networks that were seen to value an action."""
+        """`critics` holds the last weights of the networks that take an action as input."""
         self._on_gradient = on_gradient
         self.history, self.states = history, States(history)
         self.nodes = [node for node in loss.ancestors(lambda n: n.has_grad) if node.has_grad]
@@ -40,7 +40,7 @@ class Lesson:
                 critics.add(id(regression.prediction.head))
         self._gradients: dict[Node, Any] = {}
         self._hooks: list[Any] = []
-        self._pulls = list(self._find_pulls(loss, critics))
+        self._signed_terms = list(self._find_signed_terms(loss, critics))
         self._squashings = [
             (term, *found)
             for term in self.terms[:2]
@@ -48,7 +48,7 @@ class Lesson:
         ]
         for node in (
             *(term.node for term in self.terms),
-            *(node for _, node, _ in self._pulls),
+            *(node for _, node, _ in self._signed_terms),
             *(node for _, _, node in self._squashings),
         ):
             self._catch_gradient(node)
@@ -70,14 +70,14 @@ class Lesson:
             if keys:
                 seen = (part["columns"].get("action") for part in parts)
                 actions = next((column.tolist() for column in seen if column is not None), None)
-                batch["truth"] = look_up(self.history, keys, next_keys, actions, since) or None
+                batch["matched"] = match_rows(self.history, keys, next_keys, actions, since) or None
             for part in parts:
                 part.update({name: _short(column) for name, column in part.pop("columns").items()})
             yield batch
 
-    def pulls(self) -> Iterator[dict[str, Any]]:
+    def term_gradients(self) -> Iterator[dict[str, Any]]:
         """The gradient of the loss with respect to an entropy, a critic's value or a penalty."""
-        for term, node, sign in self._pulls:
+        for term, node, sign in self._signed_terms:
             gradient = self._gradients.get(node)
             action = values.action_input(node) if term == "critic" else None
             yield {
@@ -89,7 +89,7 @@ class Lesson:
             }
 
     def soft_terms(self) -> Iterator[dict[str, Any]]:
-        """Like pulls: the sign of a log-probability in SAC's target and its temperature's loss."""
+        """Like `term_gradients`: a log-probability's sign in SAC's target and temperature loss."""
         if sign := entropy.in_temperature_loss(self.nodes):
             site = self.nodes[0].site
             yield {"term": "temperature", "gradient": sign, "site": site, "loss_site": site}
@@ -106,7 +106,7 @@ class Lesson:
                 is_added = correction == "log" and ours.mean() * theirs.mean() > 0
                 yield {"correction": "added" if is_added else correction, "site": node.site}
 
-    def _find_pulls(self, loss: Node, critics: set[int]) -> Iterator[tuple[str, Node, int]]:
+    def _find_signed_terms(self, loss: Node, critics: set[int]) -> Iterator[tuple[str, Node, int]]:
         for node, sign in entropy.entropies(self.nodes):
             yield "entropy", node, sign
         trained = {id(r.prediction.head) for r in self.regressions if r.bootstraps}
@@ -174,7 +174,7 @@ class Lesson:
 
     def _policies(self) -> Iterator[tuple[Keys | None, dict[str, Any]]]:
         pieces: list[Piece] = []
-        valued = self.regressions[0].prediction.head if self.regressions else None
+        value_head = self.regressions[0].prediction.head if self.regressions else None
         for term in self.terms:
             gradient = self._gradients.get(term.node)
             if gradient is None or term.is_pathwise:
@@ -203,7 +203,7 @@ class Lesson:
             }
             if not pieces:
                 fields.update(policy.uncertainty(term.log_probability), noise=_noise_in(term.node))
-                fields["advantage_has_gradient"] = bool(factor and _reaches(factor, valued))
+                fields["advantage_has_gradient"] = bool(factor and _reaches(factor, value_head))
             found = {name: c for name, c in found.items() if c is not None and len(c) == rows}
             pieces.append((keys, found, fields))
         return _joined(pieces)

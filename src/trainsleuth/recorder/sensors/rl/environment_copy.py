@@ -20,7 +20,7 @@ _LARGEST_BYTES = 5_000_000
 _STANDARD = ("gymnasium.envs.", "gym.envs.")
 
 
-class Specimens:
+class EnvironmentCopy:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.kept: Any = None
@@ -46,19 +46,19 @@ class Specimens:
                 give_up(self.session, "copy the environment to audit it", error)
 
     def audit(self, live: Monitor) -> None:
-        specimen, self.kept = self.kept, None
-        if specimen is None:
+        env, self.kept = self.kept, None
+        if env is None:
             return
         taken = {a for p in live.profiles.values() for a in p.action_counts}
         count = len(taken) if taken == set(range(len(taken))) and taken else None
-        actions = actions_of(specimen) or actions_of(specimen, count)
+        actions = actions_of(env) or actions_of(env, count)
         if actions is None or not live.history.clock:
             return
 
         def write(kind: str, **fields: Any) -> None:
             self.session.write(kind, **fields, audit=True)
 
-        audit = Audit(lambda: copy.deepcopy(specimen), actions, Monitor(self.session.sites, write))
+        audit = Audit(lambda: copy.deepcopy(env), actions, Monitor(self.session.sites, write))
         try:
             if self._is_users:
                 audit.run(_STEPS, _SECONDS)
