@@ -19,6 +19,7 @@ BY_HAND = (
 
 def watch_renamed(folder, program, *edits):
     def renamed(source):
+        source = source.replace("reference", "anchor").replace("ref_", "anchor_")
         return re.sub(r"\b(PAD|BOS|EOS)\b", lambda match: f"TOKEN_{match[1][0]}", source)
 
     (folder / "toy.py").write_text(renamed((PROGRAMS / "toy.py").read_text()))
@@ -34,6 +35,7 @@ def watch_renamed(folder, program, *edits):
             "sft.py",
             ("+ reply)\n    r", "+ answer + [-100])\n    r"),
         ),
+        ("rlhf-reference-moves", "model(ids", "grpo.py", ("copy.deepcopy(policy)", "policy")),
         ("bos-doubled", "model(ids", "sft.py", ("[[BOS,", "[[BOS, BOS,", *BY_MAX)),
         (
             "output-read-at-padding",

@@ -113,6 +113,14 @@ def test_a_policy_loss_under_a_plain_name_is_not_judged_as_a_supervised_one(tmp_
             "    reference.load_state_dict(policy.state_dict())\n    responses = ",
             name="reference-refreshed-every-round",
         ),
+        fault(
+            "rlhf-reference-moves",
+            "model(ids)",
+            *("reference = copy.deepcopy(policy).requires_grad_(False)", "anchor = policy"),
+            *("reference_logprobs, _ = evaluate(reference,", "anchored, _ = evaluate(anchor,"),
+            *("- reference_logprobs", "- anchored"),
+            name="reference-under-any-name",
+        ),
         fault("rlhf-reference-mismatch", "reference =", "copy.deepcopy(policy)", "pretrained(0)"),
         fault("rlhf-dropout-active", "model(ids)", "pretrained()", "pretrained(dropout=0.2)"),
         fault(

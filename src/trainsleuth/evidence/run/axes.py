@@ -18,8 +18,8 @@ from trainsleuth.evidence.snapshot.axes import (
     upstream,
 )
 from trainsleuth.evidence.snapshot.losses import trained_nodes
-from trainsleuth.evidence.snapshot.operations import CONVERSIONS
 from trainsleuth.evidence.snapshot.softmaxes import trained, trained_softmaxes
+from trainsleuth.recorder.operations import CONVERSIONS
 
 _FEWEST_SEQUENCES = 4
 

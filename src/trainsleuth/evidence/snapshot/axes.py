@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Iterator
 
 from trainsleuth.evidence.snapshot.graph import Node
-from trainsleuth.evidence.snapshot.operations import CONVERSIONS, RESHAPES
+from trainsleuth.recorder.operations import CONVERSIONS, RESHAPES
 
 Shape = tuple[int, ...]
 

@@ -9,8 +9,8 @@ from trainsleuth.evidence.snapshot.activations import maker_of
 from trainsleuth.evidence.snapshot.axes import Shape, without_ones
 from trainsleuth.evidence.snapshot.graph import Node
 from trainsleuth.evidence.snapshot.losses import REGRESSION_LOSSES, trained_nodes
-from trainsleuth.evidence.snapshot.operations import CONVERSIONS, RESHAPES
 from trainsleuth.evidence.snapshot.snapshot import Snapshot
+from trainsleuth.recorder.operations import CONVERSIONS, RESHAPES
 
 _BROADCASTING_LOSSES = (*REGRESSION_LOSSES, "kl_div")
 _COMBINING = ("sum", "product", "maximum", "minimum", "where", "eq", "ne", *_BROADCASTING_LOSSES)

@@ -7,8 +7,8 @@ from trainsleuth.evidence.snapshot.activations import Softmax, activation_of, as
 from trainsleuth.evidence.snapshot.axes import upstream
 from trainsleuth.evidence.snapshot.graph import Node
 from trainsleuth.evidence.snapshot.losses import losses_of, trained_nodes
-from trainsleuth.evidence.snapshot.operations import CONVERSIONS
 from trainsleuth.evidence.snapshot.snapshot import Snapshot
+from trainsleuth.recorder.operations import CONVERSIONS
 
 _SPOILT_BY = {
     "cross_entropy": ("softmax", "sigmoid", "tanh", "relu"),

@@ -1,6 +1,6 @@
 """The reference must start as the policy's twin, and then stay where it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,10 +10,11 @@ from trainsleuth.checks.run.lm import require
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.lm.facts import Pass
 from trainsleuth.evidence.run.lm.pairs import comparisons, loss_weight
-from trainsleuth.evidence.run.lm.rounds import learning_rounds
+from trainsleuth.evidence.run.lm.rounds import Round, learning_rounds
 from trainsleuth.evidence.run.lm.rows import Scoring, disagreement
 
 _SAME = 1e-4
+_NO_REFERENCE = "no reference model was seen"
 
 
 @dataclass
@@ -23,6 +24,9 @@ class _Step:
     graded: list[Scoring]
     ungraded: list[Scoring]
     references: list[Scoring]
+    """In preference training the ungraded passes, and in RL those that are named so."""
+    penalised: list[Scoring]
+    """The ungraded passes that a KL penalty is taken from."""
 
     @property
     def policy(self) -> Pass:
@@ -42,25 +46,40 @@ class _Step:
 
 
 def _steps(process: Process) -> list[_Step]:
-    steps = [_Step(c.graded, c.ungraded, c.ungraded) for c in process.derived(comparisons)]
+    steps = [_Step(c.graded, c.ungraded, c.ungraded, []) for c in process.derived(comparisons)]
     for each in process.derived(learning_rounds):
         graded = [scoring for scoring, _ in each.before_update if scoring.is_graded]
         ungraded = [scoring for scoring, _ in each.before_update if not scoring.is_graded]
         shared = {line for scoring in graded for line in scoring.fact.reference_lines}
         named = [scoring for scoring in ungraded if set(scoring.fact.reference_lines) - shared]
-        steps += [_Step(graded, ungraded, named)] * bool(graded)
+        steps += [_Step(graded, ungraded, named, _penalised(each, ungraded))] * bool(graded)
     return sorted(steps, key=lambda step: step.policy.step)
 
 
+def _penalised(each: Round, ungraded: list[Scoring]) -> list[Scoring]:
+    """Not counting a penalty for leaving the old policy, which PPO may take over its epochs."""
+    is_one_update = all(scoring.fact.step == each.step for scoring, _ in each.passes)
+    has_no_old_policy = is_one_update and not each.ratios
+    return [
+        scoring
+        for scoring in ungraded
+        if scoring.fact.penalised_in == "reward"
+        or (scoring.fact.penalised_in == "loss" and has_no_old_policy)
+    ]
+
+
 def _with_reference(process: Process) -> list[_Step]:
-    return require([s for s in _steps(process) if s.references], "no reference model was seen")
+    return require([s for s in _steps(process) if s.references], _NO_REFERENCE)
 
 
 @check("rlhf-reference-moves")
 @each_trainer
 def reference_moves(process: Process, rule: Rule) -> Findings:
     """The reference stays as it was."""
-    steps = _with_reference(process)
+    found = (
+        replace(step, references=step.references or step.penalised) for step in _steps(process)
+    )
+    steps = require([step for step in found if step.references], _NO_REFERENCE)
     first = steps[0].references[-1].fact
     place, related = first.reference_site or first.site, [first.site]
     # One line may hold both the old policy's pass and the reference's.
@@ -70,7 +89,7 @@ def reference_moves(process: Process, rule: Rule) -> Findings:
         for scoring in step.references
     ):
         is_named = bool(set(first.reference_lines) - set(steps[0].policy.reference_lines))
-        if is_named or _margins_stay_zero(process):
+        if is_named or steps[0].penalised or _margins_stay_zero(process):
             yield rule.finding(place, rule.say("shares"), related=related)
         return
     copies = [step for step in steps if all(step.distance(s) < _SAME for s in step.references)]

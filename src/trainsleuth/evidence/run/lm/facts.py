@@ -66,6 +66,9 @@ class Pass(TokenBatch):
     sides: list[int] = []
     """For each row, 1 if the program names it chosen and -1 if rejected."""
     reference_lines: list[str] = []
+    """The calling lines that hold a name such as `ref`."""
+    penalised_in: Literal["reward", "loss"] | None = None
+    """Where its log-probabilities are compared with another pass's, other than in a ratio."""
     gather_site: Site | None = None
     # The lines that set these, found by their usual names. They only say where to look.
     reference_site: Site | None = None

@@ -19,6 +19,7 @@ from .by_hand import SamplingLoops
 from .calls import Recogniser, TokenCall
 from .distributions import Prediction, read_gradient, summarise
 from .lexicon import Lexicon, padding_of
+from .penalties import penalised
 from .preferences import Preferences
 from .replay import Replay
 from .rollouts import Rollouts
@@ -44,6 +45,8 @@ class Passes(Sensor):
     def install(self) -> None:
         self._recogniser = Recogniser()
         self._waiting: list[dict[str, Any]] = []
+        self._outputs: dict[Op, dict[str, Any]] = {}
+        """The waiting facts, by the operation that made their logits."""
         self._hooks: list[Any] = []
         self._step = self._in_step = self._stage = 0
         self._chosen_step = False
@@ -78,6 +81,9 @@ class Passes(Sensor):
             self._latest["dropped"] = True  # It read a prompt, and scored nothing.
 
     def after_backward(self, backward: Backward) -> None:
+        if self._rollouts.rounds.is_fresh:
+            for output, where in penalised(backward, self._outputs):
+                self._outputs[output].setdefault("penalised_in", where)
         for fact in self._waiting:
             if "weights" in fact:
                 fact.setdefault("loss_site", _loss_site(backward))
@@ -90,6 +96,7 @@ class Passes(Sensor):
 
     def end_of_trace(self) -> None:
         self._recogniser.forget()
+        self._outputs = {}
         for hook in self._hooks:
             hook.remove()
         waiting, self._waiting, self._hooks, self._latest = self._waiting, [], [], None
@@ -162,6 +169,8 @@ class Passes(Sensor):
             session.sensor(Replay).trained_on(ids[kept], padding[kept])
         lexicon.name_tokens(ids[kept])
         self._waiting.append(fact)
+        if made := session.tape.maker(seen.logprobs if seen.logits is None else seen.logits):
+            self._outputs[made] = fact
         return fact
 
     def _describe_model(self, seen: TokenCall) -> dict[str, Any]:
@@ -261,7 +270,7 @@ def _dropout_rate(module: Any) -> float:
 
 
 def _lines_that_name_a_reference() -> Any:
-    """A reference, an old policy and a teacher can be used alike, so only a name can tell."""
+    """A reference and a distillation's teacher are used alike, so only a name tells which."""
     frame: FrameType | None = sys._getframe(1)
     for _ in range(_DEEPEST_FRAME):
         if frame is None:
