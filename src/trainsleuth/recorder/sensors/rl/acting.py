@@ -1,4 +1,4 @@
-"""Watches the agent choose: what its network is shown, and what it does with the only_output."""
+"""Watches the agent choose: what its network is shown, and what it does with the output."""
 
 from __future__ import annotations
 
