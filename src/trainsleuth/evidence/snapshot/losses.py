@@ -159,6 +159,9 @@ def _by_gradient(meeting: Node, prediction: Node, target: Node) -> SupervisedLos
     if target.value.size == prediction.value.size:
         scores, wanted, sent = _paired(prediction.value, target.value, gradient)
         for function, slopes, values in _elementwise_losses(meeting, scores, wanted, sent):
+            # While a PPO log-ratio is 0, multiplying by the advantage has a regression's gradient.
+            if function in REGRESSION_LOSSES and meeting.kind == "product":
+                continue
             if fit := _fit(sent[:, None], slopes[:, None], prediction):
                 return _loss(function, meeting, prediction, target, values, fit, target.value.size)
     for axis, scores, sent, wanted in _class_layouts(prediction, target):
