@@ -178,7 +178,10 @@ def _likelihood(meeting: Node, prediction: Node, target: Node) -> SupervisedLoss
     if activation_of(maker_of(prediction)) not in ("softmax", "log_softmax"):
         return None
     for axis, scores, sent, wanted in _class_layouts(prediction, target):
-        if fit := _fit(sent, -wanted, prediction):
+        # A row of targets adds up to 1, or to 0 where it is masked. Advantages do not.
+        totals = np.abs(wanted).sum(1)
+        are_shares = (np.isclose(totals, 1, atol=0.01) | (totals == 0)).all()
+        if are_shares and (fit := _fit(sent, -wanted, prediction)):
             values = -np.where(wanted > 0, wanted * scores, 0).sum(1)
             items = prediction.value.size // prediction.shape[axis]
             return _loss("nll_loss", meeting, prediction, target, values, fit, items, axis)
@@ -222,7 +225,8 @@ def _elementwise_losses(
         sizes = np.abs(slopes[graded])
         is_flat = sizes.std() < _FLAT * sizes.mean()
         misfits = [_misfit(sent[graded], guess[graded])[1] for guess in (wanted, slopes)]
-        is_telling = not (is_flat or misfits[0] < misfits[1])
+        is_weighted = meeting.kind == "product" and misfits[0] < _FLAT
+        is_telling = not (is_flat or is_weighted or misfits[0] < misfits[1])
         if np.isfinite(values).all() and (takes_size if function == "l1_loss" else is_telling):
             yield function, slopes, values
 
