@@ -2,6 +2,7 @@ id: bad-data-pocket
 title: A stretch of corrupt or unusual data upsets training
 areas: [data]
 symptoms: [loss-spikes, loss-non-finite, gradient-norm-explodes, loss-diverges]
+supersedes: [loss-spikes, learning-rate-too-high, exploding-gradients]
 phrases:
   - spike at the same step in every run
   - garbage in the corpus
@@ -22,3 +23,15 @@ lookalikes:
   - A spike that recovers within a few steps and leaves the trend intact needs no action.
 strength: published
 sources: [bekman-ml-engineering, axolotl-stability]
+checks:
+  run:
+    severity: warning
+    limits:
+      steps: 32
+      height: 10  # times the highest loss so far
+      size: 30  # times the batch's median row
+    messages:
+      samples: "{samples}: {name} holds {value:.6g}, where the usual row reaches {usual:.3g}"
+      seen: "step {step}: the loss leaps from about {usual:.3g} to {peak:.3g}; it had never been above {highest_before:.3g}"
+      recovered: "it was back at its earlier level by step {recovered_at}"
+      damaged: "it did not recover, and ends at {end:.3g}"

@@ -35,3 +35,5 @@ checks:
       inputs: "step {step}: the first layer of {name} got NaN or infinite inputs"
       targets: "step {step}: {function} got NaN or infinite targets"
       operand: "step {step}: the first NaN is in data given to {operation}, and no parameter made it"
+      loaded: "step {step}: field {field} of the batch comes from the loader with NaN or infinity, in {where}"
+      samples: "it is in {samples}"

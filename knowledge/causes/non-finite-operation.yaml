@@ -39,6 +39,10 @@ checks:
       divide_fix: Add a small constant, such as 1e-8, to the divisor.
   run:
     severity: error
+    limits: {diverged: 1.0e+9}  # an operand this large shows that the run had already blown up
     messages:
       forward: "step {step}: {operation} was given {detail}, and all that came before it was finite"
       backward: "step {step}: the gradient was finite going into the backward pass of {operation}, and not coming out"
+      repeated: "step {step}: repeated on this step's batch, {operation} is the first to give NaN or infinity"
+      operands: "its operands: {operands}"
+      samples: "it happens in {samples}"

@@ -30,3 +30,5 @@ checks:
     severity: error
     messages:
       seen: "step {step}: backward was called on a loss of {value}"
+      weights: "the weights were already NaN, so an earlier backward pass or update broke them"
+      steep: "operations whose slope can be infinite are at {lines}"

@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable
 from typing import Any
 
 from .events import Backward, Call, Op, Step
+from .feed import Fetched
 from .session import Session
 
 
@@ -65,6 +66,12 @@ class Sensor:
 
     def on_route(self, module: Any, route: Hashable) -> None:
         """Before a call from a new place; without gradient, again as the run doubles in age."""
+
+    def on_batch(self, dataset: Any, fetched: Fetched) -> None:
+        """A loader has handed out a batch, in a sampled step or during a snapshot."""
+
+    def on_pass_end(self) -> None:
+        """A loader has run out."""
 
     def on_episode_end(self, end: int) -> None:
         """An environment has ended an episode. `end` is one of `environments.history`'s."""

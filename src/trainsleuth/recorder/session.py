@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 import torch
 
+from .feed import Feed
 from .forwards import Forwards
 from .inventory import Inventory
 from .recording import Handler, Recording
@@ -33,6 +34,7 @@ class Session(Recording):
         self.withdrawal = Withdrawal(self, self.tape)
         self.forwards = Forwards(self, self.tape, self.inventory, self.withdrawal)
         self.steps = Steps(self, self.tape, self.inventory, self.forwards)
+        self.feed = Feed(self, self.tape)
         self.sensors: dict[type, Any] = {}
         self.error: BaseException | None = None
         """What ended the recorded code, where that does not also end the process."""
@@ -41,7 +43,7 @@ class Session(Recording):
     def start(self, load_sensors: Handler) -> None:
         self.active, Session.current = True, self
         self.write("start", disposable=self.disposable)
-        parts = (self.inventory, self.withdrawal, self.forwards, self.steps)
+        parts = (self.inventory, self.withdrawal, self.forwards, self.steps, self.feed)
         self.notify([part.install for part in parts])
         self.notify([self._follow_memory])
         self.notify([load_sensors], self)

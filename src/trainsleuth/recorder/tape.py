@@ -40,6 +40,8 @@ class Tape(TorchFunctionMode):
         """By the name of an operation: who is told before it, and who after."""
         self.copier: Any = None
         """The open snapshot, which is shown every traced operation."""
+        self.rehearsal: Any = None
+        """Is shown every traced operation with its function, so that it can repeat them."""
         self._makers: dict[int, tuple[Any, Op]] = {}
         self._names: dict[Any, str] = {}
         self.is_on = self._inside = False
@@ -116,6 +118,9 @@ class Tape(TorchFunctionMode):
                 op = self._note(name, args, kwargs, result)
             if op and copier:
                 self.session.notify((copier.on_op,), op, args, kwargs, _outputs(name, args, result))
+            if op and self.rehearsal:
+                outputs = _outputs(name, args, result)
+                self.session.notify((self.rehearsal.add,), op, func, args, kwargs, outputs)
             if op and listeners:
                 self.session.notify(listeners[1], op, args, kwargs, result)
             return result

@@ -76,7 +76,8 @@ def crashes(run: Run, rule: Rule) -> Findings:
 
 
 def describe(crash: Crash) -> str:
-    return f"{crash.error}: {(crash.message.strip().splitlines() or [''])[0][:300]}"
+    sample = f", for sample {crash.sample[1]} of {crash.sample[0]}" if crash.sample else ""
+    return f"{crash.error}: {(crash.message.strip().splitlines() or [''])[0][:300]}{sample}"
 
 
 @check("training-hangs")

@@ -14,6 +14,7 @@ from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.run.inputs import Loader, ModelInput, NearestInput, SampleChanged, Values
 from trainsleuth.evidence.run.loss_calls import LossCall
 from trainsleuth.evidence.run.losses import Loss, NonFinite
+from trainsleuth.evidence.run.repeats import NonFiniteValues
 from trainsleuth.evidence.run.subjects import has_subject
 from trainsleuth.evidence.snapshot.losses import REGRESSION_LOSSES
 
@@ -123,6 +124,14 @@ def data_non_finite(process: Process, rule: Rule) -> Findings:
     rule.examined(any(batch.first_layer for batch in batches) or process.facts(LossCall))
     breaks_at = [loss.step for loss in process.facts(Loss) if not math.isfinite(loss.value)]
     first_break = min(breaks_at, default=math.inf)
+    for repeated in process.facts(NonFiniteValues):
+        if (value := repeated.origin) and value.operation:
+            return  # The batch was finite, and `non-finite-operation` names what broke it.
+        if value and repeated.batch:
+            where = repeated.samples(value, value.now.bad_rows) or repeated.batch.dataset
+            evidence = rule.say("loaded", step=repeated.step, field=value.field, where=where)
+            yield rule.finding(repeated.batch.site, evidence, step=repeated.step)
+            return
     for batch in batches:
         if (
             batch.step <= first_break
@@ -144,7 +153,8 @@ def data_non_finite(process: Process, rule: Rule) -> Findings:
             return
     for fact in process.facts(NonFinite):
         if fact.origin == "data":
-            yield rule.finding(fact.site, rule.say("operand", **dict(fact)), step=fact.step)
+            whose = [rule.say("samples", samples=fact.samples)] if fact.samples else []
+            yield rule.finding(fact.site, rule.say("operand", **dict(fact)), *whose, step=fact.step)
 
 
 @check("target-among-inputs")

@@ -9,55 +9,9 @@ from trainsleuth.checks.run import each_stage, each_trainer
 from trainsleuth.checks.run.naming import listed, named
 from trainsleuth.checks.run.supervision import is_supervised
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.core import Crash
-from trainsleuth.evidence.run.losses import KeptGraphs, Loss, NonFinite
+from trainsleuth.evidence.run.losses import KeptGraphs
 from trainsleuth.evidence.run.model import Activation, HiddenWeights
-from trainsleuth.evidence.run.wiring import Update, changes_by_parameter, updates_by_optimizer
-
-
-def _losses(process: Process) -> list[Loss]:
-    if not (losses := process.facts(Loss)):
-        raise Skip("no backward pass was seen")
-    return losses
-
-
-def _first_lasting_break(process: Process) -> Loss | None:
-    """A gradient scaler skips a step with a bad loss, so there the latest one has to be bad."""
-    losses = _losses(process)
-    bad = [loss for loss in losses if not math.isfinite(loss.value)]
-    return bad[0] if bad and not (bad[0].scaled and math.isfinite(losses[-1].value)) else None
-
-
-@check("loss-non-finite")
-@each_stage
-def loss_non_finite(process: Process, rule: Rule) -> Findings:
-    """The loss stays finite."""
-    rule.examined()
-    if loss := _first_lasting_break(process):
-        yield rule.finding(
-            loss.site, rule.say("seen", step=loss.step, value=loss.value), step=loss.step
-        )
-
-
-@check("non-finite-operation")
-@each_stage
-def non_finite_operation(process: Process, rule: Rule) -> Findings:
-    """No operation turns finite values into NaN or infinity."""
-    broke, facts = _first_lasting_break(process), process.facts(NonFinite)
-    # A NaN in the backward pass may be masked further on. It counts if the weights then broke.
-    weights_broke = (
-        broke
-        or process.facts(Crash)
-        or any(not math.isfinite(update.gradient_norm) for update in process.facts(Update)[-1:])
-    )
-    rule.examined(not weights_broke)
-    for fact in facts:
-        if (fact.origin == "forward" and broke) or (fact.origin == "backward" and weights_broke):
-            evidence = rule.say(
-                fact.origin, step=fact.step, operation=fact.operation.lower(), detail=fact.detail
-            )
-            yield rule.finding(fact.site, evidence, step=fact.step)
-            return
+from trainsleuth.evidence.run.wiring import changes_by_parameter, updates_by_optimizer
 
 
 def _stuck_layers(process: Process, rule: Rule, *functions: str) -> list[Activation]:

@@ -112,6 +112,33 @@ class Source(Fact):
     text: str
 
 
+class Outline(BaseModel):
+    """A tensor in a few numbers. Its extremes are those of its finite values, where it was read."""
+
+    dtype: str
+    shape: tuple[int, ...]
+    device: str
+    low: float | None = None
+    high: float | None = None
+    low_row: int = 0
+    high_row: int = 0
+    bad_rows: list[int] = []
+    """The first few that hold NaN or infinity."""
+    has_nan: bool = False
+
+    def __str__(self) -> str:
+        device = f" on {self.device}" * (self.device != "cpu")
+        span = "" if self.low is None else f" from {self.low:g} to {self.high:g}"
+        return f"{self.dtype} {list(self.shape)}{device}{span}"
+
+    @property
+    def extreme(self) -> tuple[float, int]:
+        """Its value that is furthest out as an index, and the row of that. -100 marks no label."""
+        if self.low is not None and self.low < 0 and self.low != -100:
+            return self.low, self.low_row
+        return self.high or 0, self.high_row
+
+
 class Crash(Fact):
     kind = "crash"
     error: str
@@ -119,6 +146,10 @@ class Crash(Fact):
     stack: list[Site]
     last_call: str | None = None
     """The innermost module call that was under way, with what it was given."""
+    operands: list[Outline] = []
+    """Of the operation that raised, if its step was traced."""
+    sample: tuple[str, int] | None = None
+    """The data set and the index, if it was being fetched."""
 
 
 class Interrupted(Fact):

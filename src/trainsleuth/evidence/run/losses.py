@@ -5,7 +5,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from trainsleuth.evidence.run.core import Fact, Site
+from trainsleuth.evidence.run.core import Fact, Outline, Site
+from trainsleuth.evidence.run.repeats import BatchIdentity, name_samples
 from trainsleuth.evidence.snapshot import Snapshot
 from trainsleuth.evidence.snapshot.broadcasts import operands, pair_tables
 
@@ -99,3 +100,14 @@ class NonFinite(Fact):
     operation: str
     site: Site | None
     detail: str = ""
+    operands: list[Outline] = []
+    rows: list[int] = []
+    length: int = 0
+    """Of the tensor that `rows` are rows of."""
+    batch: BatchIdentity | None = None
+    steep: list[Site | None] = []
+    """The lines of operations whose slope can be infinite."""
+
+    @property
+    def samples(self) -> str | None:
+        return name_samples(self.batch, self.rows, self.length)

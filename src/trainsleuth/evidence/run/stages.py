@@ -20,6 +20,7 @@ _DIVIDED = (
     *("constant-term", "token-targets", "nearest-input", "pairs", "target-pair", "relabelled"),
     *("norm-statistics", "plateau-step", "non-finite", "broadcast", "softmax-axis", "subject"),
     *("squashed-twice", "given-probabilities", "recalled-rows", "model-size", "lm_adapter"),
+    "non-finite-values",
 )
 """Facts about one step. All others, such as what was loaded, hold for every stage."""
 

@@ -9,10 +9,17 @@ from typing import Any
 
 import torch
 
+from ..feed import sample_being_fetched
 from ..redaction import redact
+from ..rehearsal import outline
 from ..sensor import Sensor
 from ..sites import Site
+from ..tape import Tape
 from ..tensors import tensors_in
+from .repeats import Repeats
+
+_MODULE_CALL = torch.nn.Module._call_impl.__code__
+_TAPED_CALL = Tape.__torch_function__.__code__
 
 
 class Crash(Sensor):
@@ -40,7 +47,21 @@ class Crash(Sensor):
                 message=redact(str(error))[:1000],
                 stack=stack,
                 last_call=next(filter(None, calls), None),
+                operands=_operands(frames[:3]),
+                sample=sample_being_fetched(frame for frame, _ in frames),
             )
+            if repeats := self.session.sensors.get(Repeats):
+                self._write_history(repeats, str(error), [frame for frame, _ in frames])
+
+    def _write_history(self, repeats: Repeats, message: str, frames: list[FrameType]) -> None:
+        if "memory" in message or "device-side" in message:  # Nothing more can run.
+            return
+        calls = [frame.f_locals for frame in frames if frame.f_code is _MODULE_CALL]
+        outermost = calls[-1] if calls else {}
+        model, given = outermost.get("self"), (outermost.get("args"), outermost.get("kwargs"))
+        fetched = self.session.feed.in_use(tensors_in(given), self.session.backwards + 1)
+        if history := repeats.before_error(message, fetched, model, given):
+            self.session.write("crash-history", batch=fetched and fetched.identity(), **history)
 
     def _described(self, frame: FrameType) -> str | None:
         module = frame.f_locals.get("self")
@@ -51,6 +72,12 @@ class Crash(Sensor):
         settings = f" ({module.extra_repr()})" if module.extra_repr() else ""
         inputs = "; ".join(map(_tensor, given)) or "no tensor"
         return f"{self.session.inventory.name(module)}{settings}, given {inputs}"
+
+
+def _operands(frames: list[tuple[FrameType, int]]) -> list[dict[str, Any]]:
+    """In a traced step, the operation that raised was called by the tape."""
+    taped = [frame.f_locals for frame, _ in frames if frame.f_code is _TAPED_CALL]
+    return [outline(tensor) for tensor in tensors_in(taped[0]["args"])[:4]] if taped else []
 
 
 def _tensor(tensor: Any) -> str:

@@ -25,12 +25,13 @@ from torch.utils.data.dataloader import _DatasetKind
 
 from .. import SNAPSHOT_STEPS_VARIABLE, schema
 from ..events import Backward, Call, Step
+from ..feed import Fetched
 from ..record import launched_rank
 from ..redaction import redact
 from ..sensor import Sensor
 from ..sites import Site
 from ..steps import OPS_AFTER_STEP
-from .adapters import Loaders, follow_transformers
+from .adapters import add_batch, follow_transformers
 from .lines import Activation, LineTracer
 from .snapshot import CALLS_PER_ROUTE, Snapshot
 from .statements import Statement
@@ -99,6 +100,13 @@ class Snapshots(Sensor):
             self.lines.wake(_EVENTS_IN_SET_UP // 2)
         self.happened("a call of a model", route)
 
+    def on_batch(self, dataset: Any, fetched: Fetched) -> None:
+        if self.snapshot:
+            add_batch(self.snapshot, dataset, fetched)
+
+    def on_pass_end(self) -> None:
+        self._called("the end of a pass over data")
+
     def on_episode_end(self, end: int) -> None:
         self.happened("the end of an episode", (end, *self.session.sites.stack(2)))
 
@@ -164,8 +172,6 @@ class Snapshots(Sensor):
             (DataLoader, "__iter__", "a pass over data"),
         ):
             session.before(owner, name, functools.partial(self._called, reason))
-        pass_ended = functools.partial(self._called, "the end of a pass over data")
-        Loaders(session, lambda: self.snapshot, pass_ended).install()
         follow_transformers(session, lambda: self.snapshot, self._vocabularies)
 
     def _called(self, reason: str, /, *_: Any, **__: Any) -> None:

@@ -9,21 +9,27 @@ from __future__ import annotations
 import bisect
 import functools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from time import perf_counter
 from typing import Any
 
 import torch
 
 from ...events import Backward
 from ...flow import names
+from ...rehearsal import measured
 from ...sensor import Sensor
 from ...sites import Site
-from ...tensors import is_plain, local_part
+from ...tensors import local_part
+from ..repeats import Repeats
+from .saved import nodes_behind, operation_of, saved_by
 
 # Finite in the forward pass at the edge of their domain, where the derivative is not.
 _STEEP = names("sqrt rsqrt pow log log2 log10 log1p acos asin atanh arccos std div truediv")
 _MOST_HOOKS = 6
 _HOOKED_STEPS = {True: 20_000, False: 200}
+# After those steps, the backward pass is watched only as often as this share of the time allows.
+_SHARE_OF_TIME = 0.02
 _DOMAINS: dict[str, tuple[str, Callable[[Any], Any], str]] = {
     "Log": ("self", lambda x: x <= 0, "zero or a negative number"),
     "Log2": ("self", lambda x: x <= 0, "zero or a negative number"),
@@ -65,91 +71,100 @@ class _Layout:
 class NonFinite(Sensor):
     def install(self) -> None:
         self._layouts: dict[Any, _Layout] = {}
-        self._found = False
+        self._found = self._has_steep = False
+        self._seconds_hooking = 0.0
 
     def before_backward(self, backward: Backward) -> None:
         if backward.op and backward.op.sequence >= 0 and not self._found:
-            self._layouts[backward.site] = _Layout(backward)
-            self._examine(backward.loss, hook=False)
+            layout = self._layouts[backward.site] = _Layout(backward)
+            self._has_steep |= bool(layout.steep)
+            loss = local_part(backward.loss)
+            if loss.numel() == 1 and not math.isfinite(loss.item()):
+                self.explain(backward.loss, backward.site)
 
     def every_backward(self, loss: Any) -> None:
-        if loss.is_cpu and not self._found and loss.grad_fn:
-            self._examine(loss, self.session.backwards < _HOOKED_STEPS[self.session.disposable])
-
-    def _examine(self, loss: Any, hook: bool) -> None:
-        is_finite = loss.numel() != 1 or math.isfinite(local_part(loss).item())
-        if is_finite and not hook:
+        if not (self._has_steep and loss.is_cpu and loss.grad_fn) or self._found:
             return
-        layout = self._layouts.get(self.session.sites.here())
-        if not layout:
+        session, began = self.session, perf_counter()
+        is_early = session.backwards < _HOOKED_STEPS[session.disposable]
+        if not is_early and self._seconds_hooking > _SHARE_OF_TIME * session.seconds:
             return
-        top = loss.grad_fn._sequence_nr()
-        if not is_finite:
-            self._found = True
-            self._search_forward(loss.grad_fn, layout, top)
-        elif layout.steep:
-            for node in _nodes(loss.grad_fn, top - max(layout.steep)):
+        layout, top = self._layouts.get(session.sites.here()), loss.grad_fn._sequence_nr()
+        if layout and layout.steep:
+            for node in nodes_behind(loss.grad_fn, top - max(layout.steep)):
                 if (distance := top - node._sequence_nr()) in layout.steep:
-                    hook_for = functools.partial(self._hook, node.name(), layout.site(distance))
-                    node.register_hook(hook_for)
+                    where = operation_of(node), layout.site(distance)
+                    node.register_hook(functools.partial(self._hook, *where))
+        self._seconds_hooking += perf_counter() - began
 
-    def _search_forward(self, root: Any, layout: _Layout, top: int) -> None:
-        for node in sorted(_nodes(root, 0), key=lambda node: node._sequence_nr()):
-            if found := _fault_in(node):
-                site = layout.site(top - node._sequence_nr())
-                origin, detail = found
-                operation = _operation(node.name())
-                self.session.write(
-                    "non-finite", origin=origin, operation=operation, detail=detail, site=site
+    def explain(self, loss: Any, site: Site | None) -> None:
+        """The loss is not finite."""
+        session, layout = self.session, self._layouts.get(site)
+        if self._found or not (layout and loss.grad_fn):
+            return
+        self._found, top = True, loss.grad_fn._sequence_nr()
+        nodes = sorted(nodes_behind(loss.grad_fn), key=lambda node: node._sequence_nr())
+        held = (tensor for node in nodes for tensor in saved_by(node).values())
+        fetched = session.feed.in_use(held, session.backwards)
+        batch = fetched and fetched.identity()
+        for node in nodes:
+            if fault := _fault_in(node):
+                made_at = layout.site(top - node._sequence_nr())
+                steep = [layout.site(distance) for distance in sorted(layout.steep)]
+                session.write(
+                    "non-finite",
+                    operation=operation_of(node),
+                    site=made_at,
+                    batch=batch,
+                    steep=steep,
+                    **fault,
                 )
-                return
+                break
+        if fetched and loss.is_cpu:
+            if values := session.sensor(Repeats).non_finite_values(fetched):
+                session.write("non-finite-values", values=values, batch=batch)
 
-    def _hook(self, name: str, site: Site | None, outgoing: Any, incoming: Any) -> None:
-        self.session.notify([self._judge_gradient], name, site, outgoing, incoming)
+    def _hook(self, operation: str, site: Site | None, outgoing: Any, incoming: Any) -> None:
+        began = perf_counter()
+        self.session.notify([self._read_gradient], operation, site, outgoing, incoming)
+        self._seconds_hooking += perf_counter() - began
 
-    def _judge_gradient(self, name: str, site: Site | None, outgoing: Any, incoming: Any) -> None:
-        def finite(gradients: Any) -> bool:
-            return all(math.isfinite(g.sum()) for g in gradients if g is not None)
+    def _read_gradient(self, operation: str, site: Any, outgoing: Any, incoming: Any) -> None:
+        def broken(gradients: Any) -> list[Any]:
+            return [g for g in gradients if g is not None and not math.isfinite(g.sum())]
 
-        if not finite(outgoing) and finite(incoming) and self.session.due(("steep", site), 3):
-            self.session.write(
-                "non-finite", origin="backward", operation=_operation(name), site=site
+        session = self.session
+        if (bad := broken(outgoing)) and not broken(incoming) and session.due(("steep", site), 3):
+            fetched = session.feed.in_use((), session.backwards)
+            session.write(
+                "non-finite",
+                origin="backward",
+                operation=operation,
+                site=site,
+                batch=fetched and fetched.identity(),
+                **_rows_of(~bad[0].isfinite()),
             )
 
 
-def _nodes(root: Any, lowest: int) -> Iterator[Any]:
-    nodes, seen = [root], {root}
-    for node in nodes:
-        yield node
-        for following, _ in node.next_functions:
-            is_operation = following is not None and not hasattr(following, "variable")
-            if is_operation and following not in seen and following._sequence_nr() >= lowest:
-                seen.add(following)
-                nodes.append(following)
-
-
-def _operation(node_name: str) -> str:
-    return node_name.partition("Backward")[0]
-
-
-def _fault_in(node: Any) -> tuple[str, str] | None:
-    saved = {name[7:]: _saved(node, name) for name in dir(node) if name.startswith("_saved_")}
-    saved = {name: value for name, value in saved.items() if is_plain(value)}
+def _fault_in(node: Any) -> dict[str, Any] | None:
+    saved = saved_by(node)
     for name, value in saved.items():
         if name != "result" and value.is_floating_point() and value.isnan().any():
             leaf = value if value._base is None else value._base
             if isinstance(leaf, torch.nn.Parameter):
-                return "weights", ""
-            return ("upstream", "") if value.requires_grad else ("data", name)
-    name, is_bad, detail = _DOMAINS.get(_operation(node.name()), ("", bool, ""))
-    return ("forward", detail) if name in saved and is_bad(saved[name]).any() else None
+                return {"origin": "weights"}
+            if value.requires_grad:
+                return {"origin": "upstream"}
+            return {"origin": "data", "detail": name, **_rows_of(value.isnan())}
+    name, is_bad, detail = _DOMAINS.get(operation_of(node), ("", bool, ""))
+    if name not in saved or not (bad := is_bad(saved[name])).any():
+        return None
+    operands = [measured(value) for key, value in saved.items() if key in ("self", "other")]
+    return {"origin": "forward", "detail": detail, "operands": operands, **_rows_of(bad)}
 
 
-def _saved(node: Any, name: str) -> Any:
-    raw = getattr(node, f"_raw{name}", None)
-    if raw is None or getattr(raw, "unpack_hook", None):  # Unpacking would rerun a checkpoint.
-        return None
-    try:
-        return getattr(node, name)
-    except RuntimeError:  # Freed, or changed in place.
-        return None
+def _rows_of(bad: Any) -> dict[str, Any]:
+    if not bad.dim():
+        return {}
+    rows = bad.reshape(len(bad), -1).any(1).nonzero()[:8, 0]
+    return {"rows": rows.tolist(), "length": len(bad)}

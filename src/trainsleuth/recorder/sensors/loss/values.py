@@ -4,14 +4,35 @@ from __future__ import annotations
 
 import math
 import weakref
+from collections import deque
 from typing import Any
 
 from ...events import Backward
 from ...sensor import Sensor
 from ...tensors import is_plain, local_part
 from ..wiring.gradients import Gradients
+from .leaps import Leaps
+from .non_finite import NonFinite
 
 _MOST_SITES = 16
+_RING = 64
+# The latest losses do not raise the ceiling, or a climb over a few steps would never pass it.
+_LATEST = 16
+_SPREADS_ABOVE = 6
+
+
+class _Series:
+    """The losses at one line."""
+
+    __slots__ = ("ceiling", "count", "ring", "to_follow", "total")
+
+    def __init__(self) -> None:
+        self.total, self.count = 0.0, 0
+        self.ring: deque[float] = deque(maxlen=_RING)
+        self.ceiling = math.inf
+        """A loss above it is worth a closer look."""
+        self.to_follow = 0
+        """After such a loss, how many more are awaited before the ring is written."""
 
 
 class _Marker:
@@ -20,7 +41,7 @@ class _Marker:
 
 class LossValues(Sensor):
     def install(self) -> None:
-        self._windows: dict[Any, list[float]] = {}
+        self._series: dict[Any, _Series] = {}
         self._graphs: list[tuple[int, Any]] = []
 
     def every_backward(self, loss: Any) -> None:
@@ -30,19 +51,47 @@ class LossValues(Sensor):
         if not (loss.is_cpu or session.sampler.sampling) or loss.numel() != 1:
             return
         site = session.sites.here()
-        if site not in self._windows and len(self._windows) >= _MOST_SITES:
-            return
+        if (series := self._series.get(site)) is None:
+            if len(self._series) >= _MOST_SITES:
+                return
+            series = self._series[site] = _Series()
         if not loss.is_cpu:
             if is_plain(loss) and session.due(("loss", site), dense=200):
                 self._write(site, loss.detach().float().sum() / (1 if factor is None else factor))
             return
-        window = self._windows.setdefault(site, [0.0, 0])
-        window[0] += loss.item() / (1 if factor is None else factor.item())
-        window[1] += 1
-        is_bad = not math.isfinite(window[0]) and session.due(("bad loss", site), dense=3)
-        if is_bad or window[1] > session.backwards // 50:
-            self._write(site, window[0] / window[1])
-            window[:] = 0.0, 0
+        value = loss.item() / (1 if factor is None else factor.item())
+        series.total += value
+        series.count += 1
+        series.ring.append(value)
+        is_bad = False
+        if not math.isfinite(value):
+            session.notify([session.sensor(NonFinite).explain], loss, site)
+            is_bad = session.due(("bad loss", site), dense=3)
+        elif series.to_follow:
+            series.to_follow -= 1
+            if not series.to_follow:
+                self._write_ring(site, series)
+        elif value > series.ceiling:
+            series.ceiling = value
+            before = list(series.ring)[:-1]
+            # Many small leaps must not use up the turn of a large one.
+            if session.due(("leap", site, value > 10 * max(before)), dense=12):
+                series.to_follow = _LATEST
+                session.notify([session.sensor(Leaps).write], loss, site, value, before)
+        if is_bad or series.count > session.backwards // 50:
+            self._write(site, series.total / series.count)
+            series.total, series.count = 0.0, 0
+            if earlier := list(series.ring)[:-_LATEST] * (len(series.ring) >= 2 * _LATEST):
+                series.ceiling = max(earlier) + _SPREADS_ABOVE * (max(earlier) - min(earlier))
+            session.sensor(Leaps).note_rate()
+
+    def on_exit(self) -> None:
+        for site, series in self._series.items():
+            self._write_ring(site, series)
+
+    def _write_ring(self, site: Any, series: _Series) -> None:
+        if series.ring:
+            self.session.write("latest-losses", site=site, values=list(series.ring))
 
     def _write(self, site: Any, value: Any) -> None:
         scaled = self.session.sensor(Gradients).scaled
