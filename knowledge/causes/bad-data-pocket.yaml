@@ -32,6 +32,5 @@ checks:
       size: 30  # times the batch's median row
     messages:
       samples: "{samples}: {name} holds {value:.6g}, where the usual row reaches {usual:.3g}"
-      seen: "step {step}: the loss leaps from about {usual:.3g} to {peak:.3g}; it had never been above {highest_before:.3g}"
-      recovered: "it was back at its earlier level by step {recovered_at}"
-      damaged: "it did not recover, and ends at {end:.3g}"
+      recovered: "the loss was back at its earlier level by step {recovered_at}"
+      damaged: "the loss did not recover, and ends at {end:.3g}"

@@ -1,6 +1,7 @@
 id: loss-kept-with-graph
 title: Tensors are kept with their graph, so memory grows every step
 symptoms: [out-of-memory, training-slows-down]
+supersedes: [batch-too-large-for-memory]
 frequency: common
 phrases:
   - total_loss += loss without item()
@@ -30,6 +31,11 @@ checks:
       seen: '`{loss}` is kept beyond its step with neither `.item()` nor `.detach()`'
   run:
     severity: warning
-    limits: {graphs: 8, age: 100}
+    limits: {graphs: 8, age: 100, megabytes: 50}
     messages:
       seen: "at step {step}, the graphs of {count} sampled losses were still alive, back to step {since}"
+      growth: >-
+        memory on {device} grows by {per_step:.2g} MB a step, to {used:,.0f} MB at step {step}; what is
+        free would last about {steps_left:,.0f} more steps, or {time_left}
+      chain: "`{name}` is computed from its own earlier value, and its graph has grown to {size:,} operations"
+      items: "`{name}` has grown to {size:,} items, which keep their graphs"

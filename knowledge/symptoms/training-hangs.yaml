@@ -11,7 +11,8 @@ description: >-
   The processes are alive but no step completes. Usually one is waiting for another that has gone a
   different way.
 fix: >-
-  Dump the stack of every process with `py-spy dump --pid PID`, and look for the one that differs.
+  Compare the stacks of the processes, and look for the one that differs. `trainsleuth watch` records
+  them, and `py-spy dump --pid PID` prints that of a process that is still running.
 strength: published
 sources: [bekman-ml-engineering]
 checks:

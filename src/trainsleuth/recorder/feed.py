@@ -70,6 +70,7 @@ class Feed:
     def __init__(self, session: Recording, tape: Tape) -> None:
         self.session, self.tape = session, tape
         self.recent: deque[Fetched] = deque()
+        self.count = 0
         self.seconds, self.batches = 0.0, 0
         """Spent waiting for batches, and their number, outside the sampled steps."""
         self.batch_bytes, self.batch_size = 0, 0
@@ -137,6 +138,7 @@ class Feed:
                 indices = None
             source = source or Pass(session.backwards)
             source.count += 1
+            self.count += 1
             if source.count == 1:
                 session.notify([self._describe], source, iterator, indices, batch)
             elif source.began == session.backwards:

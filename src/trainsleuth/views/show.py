@@ -17,6 +17,7 @@ from trainsleuth.views.overview import overview
 from trainsleuth.views.page import Page
 from trainsleuth.views.phases import phases
 from trainsleuth.views.settings import settings
+from trainsleuth.views.time import time
 
 _VIEWS: dict[str, Callable[[Moments, bool], Page]] = {
     "batch": lambda moments, _: batch(moments),
@@ -25,6 +26,7 @@ _VIEWS: dict[str, Callable[[Moments, bool], Page]] = {
     "layers": layers,
     "episode": episode,
     "settings": settings,
+    "time": lambda moments, _: time(moments),
 }
 TOPICS = ("overview", "code", *_VIEWS)
 NO_SNAPSHOTS = "This record holds no snapshot, so most topics are empty. A new run makes them."

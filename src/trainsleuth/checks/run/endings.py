@@ -6,8 +6,10 @@ import signal
 from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.evidence.run import Run
 from trainsleuth.evidence.run.core import Crash, Ending, Interrupted, Site
+from trainsleuth.evidence.run.pulse import last_waits, stuck_line
 
 _SIGNALLED = 128
+_MOST_STACKS = 16
 # The user or the scheduler asked for these endings.
 _ASKED_FOR = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _ERROR_LINE = re.compile(
@@ -88,7 +90,19 @@ def hangs(run: Run, rule: Rule) -> Findings:
     if ending.stopped and ending.idle_seconds > max(rule.limit("seconds"), ending.seconds / 2):
         places = [fact.site for fact in run.facts(Interrupted)]
         evidence = rule.say("seen", seconds=ending.idle_seconds, steps=run.steps)
-        yield rule.finding(places[0] if places else None, evidence)
+        places = [*(stuck_line(run, wait) for _, wait in last_waits(run)), *places]
+        yield rule.finding(next(filter(None, places), None), evidence, *stacks_of(run))
+
+
+def stacks_of(run: Run) -> list[str]:
+    """Where each process was that had stopped moving."""
+    lines = []
+    for process, wait in last_waits(run)[:_MOST_STACKS]:
+        main = "the main process" if process.header.rank is None else f"rank {process.header.rank}"
+        who = main if wait.worker is None else f"worker {wait.worker}"
+        stack = ", called from ".join(map(str, wait.stack)) or "no line of the project's"
+        lines.append(f"{who} (pid {process.header.pid}) was in {wait.function}, at {stack}")
+    return lines
 
 
 @check("training-not-seen")

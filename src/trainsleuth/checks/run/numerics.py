@@ -5,11 +5,10 @@ from collections import defaultdict
 from statistics import median
 
 from trainsleuth.checks import Findings, Rule, Skip, check
-from trainsleuth.checks.run import each_stage, each_trainer
+from trainsleuth.checks.run import each_stage
 from trainsleuth.checks.run.naming import listed, named
 from trainsleuth.checks.run.supervision import is_supervised
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.losses import KeptGraphs
 from trainsleuth.evidence.run.model import Activation, HiddenWeights
 from trainsleuth.evidence.run.wiring import changes_by_parameter, updates_by_optimizer
 
@@ -130,16 +129,3 @@ def exploding_gradients(process: Process, rule: Rule) -> Findings:
             if late.gradient_norm > rule.limit("growth") * max(start, 1):
                 evidence = rule.say("seen", start=start, norm=late.gradient_norm, step=late.step)
                 yield rule.finding(late.site, evidence, step=late.step)
-
-
-@check("loss-kept-with-graph")
-@each_trainer
-def kept_with_graph(process: Process, rule: Rule) -> Findings:
-    """Old losses do not keep their graphs alive."""
-    if process.steps < rule.limit("age"):
-        raise Skip("too few optimizer steps were seen")
-    rule.examined()
-    for fact in process.facts(KeptGraphs)[::-1]:
-        if fact.count >= rule.limit("graphs") and fact.step - fact.since >= rule.limit("age"):
-            yield rule.finding(fact.site, rule.say("seen", **dict(fact)))
-            return

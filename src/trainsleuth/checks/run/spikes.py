@@ -18,9 +18,8 @@ def _large_spikes(process: Process, rule: Rule) -> list[Spike]:
     return [s for s in process.derived(spikes) if s.peak >= rule.limit("height") * s.highest_before]
 
 
-def _course(spike: Spike, rule: Rule) -> list[str]:
-    outcome = "recovered" if spike.recovered_at else "damaged"
-    return [rule.say(name, step=spike.leap.step, **vars(spike)) for name in ("seen", outcome)]
+def _outcome(spike: Spike, rule: Rule) -> str:
+    return rule.say("recovered" if spike.recovered_at else "damaged", **vars(spike))
 
 
 @check("bad-data-pocket")
@@ -38,9 +37,9 @@ def extreme_samples(process: Process, rule: Rule) -> Findings:
                 value = max((peaks[row] for row in rows), key=abs)
                 cause = rule.say("samples", samples=samples, name=name, value=value, usual=usual)
                 site = leap.batch.site if leap.batch else leap.site
-                yield rule.finding(
-                    site, cause, *_course(spike, rule), related=[leap.site], step=leap.step
-                )
+                # `loss-spikes` is folded into this finding, and brings the size of the leap.
+                outcome = _outcome(spike, rule)
+                yield rule.finding(site, cause, outcome, related=[leap.site], step=leap.step)
                 return
 
 
@@ -57,7 +56,8 @@ def loss_spikes(process: Process, rule: Rule) -> Findings:
     is_grave = height >= rule.limit("grave") or (cause and not spike.recovered_at)
     yield rule.finding(
         leap.site,
-        *_course(spike, rule),
+        rule.say("seen", step=leap.step, **vars(spike)),
+        _outcome(spike, rule),
         *filter(None, [cause]),
         step=leap.step,
         severity=None if is_grave else "note",

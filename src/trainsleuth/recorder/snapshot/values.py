@@ -41,7 +41,7 @@ def attribute(owner: Any, name: str) -> Any:
     if issubclass(kind, torch.Tensor):
         is_stored = name == "grad" and owner.is_leaf
         return owner.grad if is_stored else owner if name == "data" else MISSING
-    own = _own(owner)
+    own = own_attributes(owner)
     if name in own:
         return own[name]
     if issubclass(kind, torch.nn.Module):
@@ -61,7 +61,7 @@ def attribute(owner: Any, name: str) -> Any:
     return MISSING if hasattr(type(found), "__get__") else found
 
 
-def _own(owner: Any) -> Any:
+def own_attributes(owner: Any) -> Any:
     try:
         return object.__getattribute__(owner, "__dict__")
     except (AttributeError, TypeError):
@@ -147,12 +147,12 @@ def _entries(thing: Any) -> Any:
     if issubclass(kind, dict):
         return thing if kind is dict else dict(itertools.islice(dict.items(thing), 10_000))
     if issubclass(kind, collections.UserDict):
-        return _own(thing).get("data")
+        return own_attributes(thing).get("data")
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):
         return dict(zip(kind._fields, tuple.__iter__(thing)))
     is_record = hasattr(kind, "__dataclass_fields__") and not issubclass(kind, torch.nn.Module)
     if is_record or issubclass(kind, (argparse.Namespace, types.SimpleNamespace)):
-        return _own(thing)
+        return own_attributes(thing)
     return None
 
 
