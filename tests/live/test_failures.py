@@ -1,9 +1,13 @@
 """A NaN, a spike or a crash on a step that was not sampled is explained from that one run."""
 
+from pathlib import Path
+
 import pytest
+import yaml
 
 from support.live import line_of, run_program, watch_program
 
+SHARED = Path(__file__).parents[3] / "shared" / "failures"
 PROGRAM = """\
 import torch
 from torch import nn
@@ -139,3 +143,18 @@ def test_a_crash_in_the_first_step_gives_its_operands(tmp_path):
     source = edited("", "nn.Linear(8, 16)", "nn.Linear(9, 16)")
     _, evidence = first_alarm(tmp_path, source, "shape-mismatch", crashes=True)
     assert "float32 [8, 8]; float32 [16, 9]" in evidence
+
+
+# The other three take 20 s or a gigabyte each. test_time_and_memory.py has their like.
+@pytest.mark.skipif(not SHARED.is_dir(), reason="needs ../shared")
+@pytest.mark.parametrize("file", ["late_nan.py", "loss_spike.py", "shape_error.py"])
+def test_the_shared_failures(tmp_path, file):
+    index = yaml.safe_load((SHARED / "index.yaml").read_text())
+    answer = next(entry for entry in index if entry["file"] == file)
+    source = (SHARED / file).read_text()
+    result = watch_program(tmp_path, source, disposable=False, crashes="error" in file)
+    finding = result.report.alarms[0]
+    if "line" in answer:
+        assert finding.location.line == answer["line"]
+    if "sample" in answer:
+        assert f"sample {answer['sample']} " in "\n".join(finding.evidence)

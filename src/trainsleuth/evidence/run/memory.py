@@ -87,7 +87,8 @@ def steady_growth(process: Process) -> Growth | None:
             if step > 1.1 * then
         ):
             holder = _growing(process, rate)
-            return Growth(device, first, last, holder, holder and _written_at(process, holder.name))
+            site = _written_at(process, holder.name) if holder else None
+            return Growth(device, first, last, holder, site)
     return None
 
 

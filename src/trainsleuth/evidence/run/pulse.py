@@ -37,8 +37,8 @@ def time_of(process: Process) -> Time | None:
 def loading_lines(run: Run, trainer: Process) -> tuple[list[Spent], float]:
     """The costliest lines of loading, and its whole time: in a worker, if the trainer has any."""
     workers = [time_of(each) for each in run.processes if each.header.parent == trainer.header.pid]
-    times = [time for time in workers if time and time.worker is not None] or [time_of(trainer)]
-    time = max(filter(None, times), key=lambda each: each.phases.get("data", 0), default=None)
+    times = [time for time in workers if time and time.worker is not None]
+    time = max(times, key=lambda each: each.seconds, default=time_of(trainer))
     if not time:
         return [], 0
     return [line for line in time.lines if line.phase == "data"], time.phases.get("data", 0)
