@@ -15,7 +15,7 @@ from torch.utils.data._utils import fetch
 from torch.utils.data.dataloader import _BaseDataLoaderIter
 
 from .recording import Recording
-from .sites import Site, variables
+from .sites import Site, may_share_its_variables
 from .tape import Tape
 from .tensors import is_plain, named_tensors, tensors_in
 
@@ -177,8 +177,10 @@ def sample_being_fetched(frames: Iterable[FrameType]) -> tuple[str, int] | None:
     """The class of the data set and the index, from a stack that is innermost first."""
     for frame in frames:
         code = frame.f_code
-        if code.co_name == "__getitem__" and code.co_argcount >= 2:
-            dataset, index = map(variables(frame).get, code.co_varnames[:2])
+        is_getter = code.co_name == "__getitem__" and code.co_argcount >= 2
+        if is_getter and not may_share_its_variables(code):
+            # Not `variables`, which empties the copy: the frame's own thread may write that back.
+            dataset, index = map(frame.f_locals.get, code.co_varnames[:2])
             is_dataset = isinstance(dataset, Dataset) or is_fetch(frame.f_back)
             if is_dataset and type(index) is int:
                 return type(dataset).__name__, index

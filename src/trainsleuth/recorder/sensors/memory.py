@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import sys
+import traceback
 from collections import OrderedDict, deque
 from collections.abc import Iterator
 from typing import Any
@@ -53,6 +54,11 @@ class Memory(Sensor):
         frames = [frame for _, frame in self.session.sites.frames()]
         scopes = [*map(variables, frames), *(frame.f_globals for frame in frames)]
         queue = [(name, thing, 0) for scope in scopes for name, thing in list(scope.items())]
+        # A framework may hold the only reference to the model.
+        callers = (
+            variables(frame).get("self") for frame, _ in traceback.walk_stack(sys._getframe(1))
+        )
+        queue += [("self", each, 0) for each in callers if issubclass(type(each), torch.nn.Module)]
         seen: set[int] = set()
         nodes_left = _MOST_NODES
         for name, thing, depth in itertools.islice(queue, _MOST_OBJECTS):
