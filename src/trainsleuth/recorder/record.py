@@ -43,6 +43,10 @@ class Record:
         if len(self._waiting) > _MOST_WAITING:
             self.flush()
 
+    def write_plain(self, fact: dict[str, Any]) -> None:
+        """For a fact with no tensor, from any thread: it passes those that wait for a device."""
+        self._append(json.dumps(fact, default=_plain))
+
     def flush(self) -> None:
         waiting, self._waiting = self._waiting, []
         for fact in waiting:

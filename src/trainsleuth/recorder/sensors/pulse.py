@@ -98,10 +98,10 @@ class Pulse(Sensor):
                     if not self.session.active:
                         return
                     self._look(now - looked)
+                    if now >= next_write and not self._worker:  # One worker stands for all.
+                        next_write = now + max(2, (now - began) / 4)
+                        self._write_time()
                 looked = now
-                if now >= next_write and not self._worker:  # One worker stands for all.
-                    next_write = now + max(2, (now - began) / 4)
-                    self._write_time()
         except Exception as error:
             self.session.note_failure("Pulse", error)
 
@@ -184,4 +184,6 @@ class Pulse(Sensor):
     def _write(self, kind: str, **fields: Any) -> None:
         if self._worker is not None:
             self.session.step = 1  # A worker inherits its parent's count, and has made no step.
-        self.session.write(kind, worker=self._worker, **fields)
+        # A hung job never flushes its record, and this thread must not read from a device.
+        fact = {"kind": kind, "step": self.session.step, "worker": self._worker, **fields}
+        self.session.record.write_plain(fact)
