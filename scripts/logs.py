@@ -58,7 +58,7 @@ def main(
         part = follow_logs(case, paths, roles, lambda finding: print_finding(finding, console))
         return conclude(case, [part])
     problems: list[str] = []
-    runs = read_logs((path for path in paths if path != STANDARD_INPUT), problems)
+    runs = read_logs((p for p in paths if p != STANDARD_INPUT), problems, tracebacks=True)
     if STANDARD_INPUT in paths:
         runs.append(read_stream(sys.stdin.buffer, "<stdin>"))
     return conclude(case, [examine_runs(case, runs, roles), Report(notes=problems)])

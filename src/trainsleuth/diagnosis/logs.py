@@ -12,6 +12,7 @@ from trainsleuth.checks import run_checks
 from trainsleuth.checks.logs.progress import looks_like_a_loss
 from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.curves import charts_of
+from trainsleuth.diagnosis.printed_errors import finding_for
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence.logs import Run, read_logs, read_output
 from trainsleuth.evidence.logs.discovery import find_logs
@@ -49,7 +50,7 @@ _COVERS = {
 
 def examine_logs(case: Case, paths: Iterable[Path], metrics: Roles | None = None) -> Report:
     problems: list[str] = []
-    report = examine_runs(case, read_logs(paths, problems), metrics)
+    report = examine_runs(case, read_logs(paths, problems, tracebacks=True), metrics)
     report.notes += problems
     return report
 
@@ -59,6 +60,11 @@ def examine_runs(case: Case, runs: Sequence[Run], metrics: Roles | None = None) 
     _assign_roles(runs, metrics or {})
     report = Report()
     for run in runs:
+        if run.error:
+            report.findings.append(finding_for(run.error, _shown(case, run.path), case.catalog))
+        if not run.series:
+            report.notes.append(f"Read {_shown(case, run.path)} (a traceback, and no metric).")
+            continue
         guess = _guess_role(run)
         _add(report, _judge(case, run, labelled=len(runs) > 1))
         report.notes += filter(None, [guess or _what_to_log(run) if len(runs) == 1 else guess])

@@ -37,6 +37,11 @@ _COLUMN_GAP = re.compile(r"\s*[|\t│]\s*|\s{2,}")
 _SPLIT_ROLES = ("loss", "error", "accuracy", "success", "return", "score")
 
 
+def console_lines(text: str) -> list[str]:
+    """Without colour codes, and numbered as an editor numbers them."""
+    return _ESCAPES.sub("", text).split("\n")
+
+
 def read_console(text: str) -> Run:
     lines = _AFTER_BAR.sub("\\g<0>\n", _ESCAPES.sub("", text)).replace("\r", "\n").split("\n")
     rows = list(_rows(line.strip() for line in lines if len(line) <= _LONGEST_LINE))

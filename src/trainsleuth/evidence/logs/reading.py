@@ -15,6 +15,7 @@ from trainsleuth.evidence.logs.documents import read_json
 from trainsleuth.evidence.logs.names import meaning
 from trainsleuth.evidence.logs.run import NotALog, Run
 from trainsleuth.evidence.logs.tables import BARE_NAME, read_numbers, read_table
+from trainsleuth.evidence.logs.tracebacks import first_error
 
 OUTPUT = "<output>"
 """The `path` of the run that is read from a command's own output."""
@@ -23,8 +24,10 @@ _LARGEST_TEXT = 512 << 20
 _CLOCK_SLACK = 0.05  # File times come from a coarser clock than time.time().
 
 
-def read_logs(paths: Iterable[Path], problems: list[str] | None = None) -> list[Run]:
-    """Every run in these files and folders.
+def read_logs(
+    paths: Iterable[Path], problems: list[str] | None = None, *, tracebacks: bool = False
+) -> list[Run]:
+    """Every run in these files and folders. With `tracebacks`, one may have an error and no metric.
 
     A named file must be a log. One that is found in a folder and is none goes to `problems`.
     """
@@ -34,12 +37,12 @@ def read_logs(paths: Iterable[Path], problems: list[str] | None = None) -> list[
         if not path.exists():
             raise TrainsleuthError(f"{path}: no such file or folder")
         if not path.is_dir():
-            runs += read_source(Source(path))
+            runs += read_source(Source(path), tracebacks)
             continue
         search, before = find_logs(path), len(runs)
         for source in search.sources:
             try:
-                runs += read_source(source)
+                runs += read_source(source, tracebacks)
             except (NotALog, OSError) as error:
                 problems.append(f"Skipped {error}.")
         if not search.complete:
@@ -69,9 +72,9 @@ def _read_unless_unchanged(source: Source, written: float, size: int) -> list[Ru
     return read_source(source)
 
 
-def read_source(source: Source) -> list[Run]:
+def read_source(source: Source, tracebacks: bool = False) -> list[Run]:
     try:
-        runs = [run for run in _read(source) if run.series]
+        runs = [run for run in _read(source) if run.series or (tracebacks and run.error)]
     except NotALog as error:
         raise NotALog(f"{source.path}: {error}") from error
     if not runs:
@@ -100,9 +103,12 @@ def read_text(data: bytes) -> Run:
     run = read_numbers(data) or read_json(data) or read_table(data)
     if run and has_metrics(run):
         return run
-    printed = read_console(data.decode("utf-8-sig", errors="replace"))
+    text = data.decode("utf-8-sig", errors="replace")
+    printed = replace(read_console(text), error=first_error(text))
     if has_metrics(printed) and not (run and run.format == "JSON"):
         return printed
+    if printed.error and not (run and run.format == "JSON"):
+        return replace(printed, series=[])
     run = run or printed
     if not any(series.points > 1 for series in run.series):
         raise NotALog("not a training log: no metrics found")

@@ -102,6 +102,21 @@ def _counter_wraps(steps: Floats, values: Floats, rewinds: NDArray[np.intp]) -> 
     return bool(carries_on.mean() > 0.5)
 
 
+@dataclass
+class PrintedError:
+    log_line: int
+    rank: int | None
+    error: str = ""
+    message: str = ""
+    place: str | None = None
+    """The innermost file and line that is not in a library."""
+    followers: int = 0
+    """How many other tracebacks the job printed as it ended."""
+
+    def __str__(self) -> str:
+        return f"{self.error}: {self.message}" if self.message else self.error
+
+
 @dataclass(eq=False)
 class Run:
     format: str
@@ -119,6 +134,8 @@ class Run:
     """What the recorder saw, which counts for more than the metrics' names."""
     brief: bool = False
     """Known to have lasted only minutes, as a trial or a toy does."""
+    error: PrintedError | None = None
+    """The exception with which console text ends."""
 
     def __post_init__(self) -> None:
         for name, role in roles_by_trainer([series.name for series in self.series]):
