@@ -29,16 +29,21 @@ def train():
         if dist.get_rank() == 0:
             print(f"epoch {epoch} loss {total.item()}", flush=True)
     dist.barrier()
+
+
+def run():
+    # If the model outlives the group, freeing it can deadlock with gloo's thread over the GIL.
+    train()
     dist.destroy_process_group()
 
 
 def forked(rank):
     dist.init_process_group("gloo", f"file://{os.getcwd()}/meeting", rank=rank, world_size=2)
-    train()
+    run()
 
 
 if "RANK" in os.environ:
     dist.init_process_group("gloo")
-    train()
+    run()
 else:
     torch.multiprocessing.start_processes(forked, nprocs=2, start_method="fork")
