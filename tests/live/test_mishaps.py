@@ -57,10 +57,11 @@ def first_finding(done):
 
 def test_the_disk_fills_up(project):
     (project / "record").mkdir()
-    small_disk = ["-t", "tmpfs", "-o", "size=48k", "tmpfs", project / "record"]
+    small_disk = ["-t", "tmpfs", "-o", "size=200k", "tmpfs", project / "record"]
     done = with_mounts(project, small_disk, "watch", "--record", "record", *TRAIN)
     assert first_finding(done) == "loss-shape-broadcast"
     assert "recording stopped: [Errno 28]" in done.stderr
+    assert not any(".jsonl" in note for note in json.loads(done.stdout)["notes"])
     assert "done" in done.stderr.splitlines()
 
 

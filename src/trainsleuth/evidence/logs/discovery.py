@@ -24,6 +24,7 @@ _LOG_NAME = re.compile(
     re.IGNORECASE,
 )
 _MAYBE_LOG = (".csv", ".tsv", ".jsonl", ".json", ".txt")
+_RECORD_START = b'{"kind": "process"'
 _CHECKPOINT = re.compile(r"checkpoint-(\d+)")
 
 
@@ -144,5 +145,7 @@ def _mentions_loss(file: Path) -> bool:
         with file.open("rb") as stream:
             head = stream.read(1024).lower()
     except OSError:
+        return False
+    if head.startswith(_RECORD_START):  # The user may have put a record in the project.
         return False
     return b"loss" in head and any(word in head for word in (b"epoch", b"step", b"iter"))
