@@ -64,6 +64,7 @@ def rank(findings: list[Finding], catalog: Catalog) -> list[Finding]:
         key=lambda finding: (
             SEVERITIES.index(finding.severity),
             finding.id in catalog.symptoms,
+            _only_costs_time(finding, catalog),
             finding.seen_in == ["code"],
         ),
     )
@@ -72,6 +73,12 @@ def rank(findings: list[Finding], catalog: Catalog) -> list[Finding]:
         if finding.id in catalog.symptoms:
             finding.explained_by = next((c.id for c in causes if finding.id in c.symptoms), None)
     return sorted(findings, key=lambda f: (not f.is_alarm, f.explained_by is not None))
+
+
+def _only_costs_time(finding: Finding, catalog: Catalog) -> bool:
+    """A slow run still learns, so what changes its result comes first."""
+    cause = catalog.causes.get(finding.id)
+    return cause is not None and list(cause.symptoms) == ["training-slows-down"]
 
 
 def is_wanted(finding_id: str, settings: Settings) -> bool:
