@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from .sites import Site
+from .walk import breadth_first
 
 
 @dataclass(eq=False)
@@ -81,22 +82,10 @@ class Op:
 
     def ancestors(self, through: Callable[[Op], bool] | None = None) -> Iterator[Op]:
         """Itself and what led to it, going on only past the ops that `through` accepts."""
-        return self._walk(lambda op: op.parents, through)
+        return breadth_first(self, lambda op: op.parents, through)
 
     def descendants(self, through: Callable[[Op], bool] | None = None) -> Iterator[Op]:
-        return self._walk(lambda op: op.children, through)
-
-    def _walk(
-        self, neighbours: Callable[[Op], list[Op]], through: Callable[[Op], bool] | None
-    ) -> Iterator[Op]:
-        seen, queue = {self}, [self]
-        for op in queue:
-            yield op
-            if op is self or through is None or through(op):
-                for other in neighbours(op):
-                    if other not in seen:
-                        seen.add(other)
-                        queue.append(other)
+        return breadth_first(self, lambda op: op.children, through)
 
 
 @dataclass(eq=False)

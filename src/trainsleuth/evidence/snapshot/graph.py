@@ -7,6 +7,7 @@ from trainsleuth.evidence.snapshot.arrays import Array
 from trainsleuth.evidence.snapshot.site import Site
 from trainsleuth.recorder import schema
 from trainsleuth.recorder.operations import Form, Kind, form_of
+from trainsleuth.recorder.walk import breadth_first
 
 _READ_OUT = ("item", "tolist", "numpy", "array", "float", "int", "bool", "format")
 
@@ -103,22 +104,10 @@ class Node:
 
     def ancestors(self, through: Callable[["Node"], bool] | None = None) -> Iterator["Node"]:
         """Itself and what led to it, nearest first, going on past what `through` accepts."""
-        return self._walk(lambda node: node.inputs, through)
+        return breadth_first(self, lambda node: node.inputs, through)
 
     def descendants(self, through: Callable[["Node"], bool] | None = None) -> Iterator["Node"]:
-        return self._walk(lambda node: node.consumers, through)
-
-    def _walk(
-        self, neighbours: Callable[["Node"], list["Node"]], through: Callable[["Node"], bool] | None
-    ) -> Iterator["Node"]:
-        seen, queue = {self}, [self]
-        for node in queue:
-            yield node
-            if node is self or through is None or through(node):
-                for other in neighbours(node):
-                    if other not in seen:
-                        seen.add(other)
-                        queue.append(other)
+        return breadth_first(self, lambda node: node.consumers, through)
 
 
 class Graph:
