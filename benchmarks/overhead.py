@@ -1,6 +1,6 @@
 """What `watch` costs a training loop, after start-up.
 
-    python benchmarks/overhead.py [mlp] [transformer] [ppo] [--pairs 3] [--steps N] [--device cuda]
+    python benchmarks/overhead.py [mlp] [transformer] [ppo] [gpt2] [--pairs 3] [--steps N] [--device D]
 
 The bare and the watched run of a pair go at the same moment, so that both meet the same machine.
 On an accelerator they would share it, so there they take turns.
@@ -16,7 +16,7 @@ from statistics import median
 import click
 
 WORKLOADS = Path(__file__).with_name("workloads")
-STEPS = {"mlp": 100_000, "transformer": 1_000, "ppo": 60_000}
+STEPS = {"mlp": 100_000, "transformer": 1_000, "ppo": 60_000, "gpt2": 500}
 
 
 def start(*command: str) -> subprocess.Popen:
@@ -49,7 +49,7 @@ def pair(workload: str, steps: int) -> list[float]:
 @click.option("--device", default="cpu")
 def main(workloads: tuple[str, ...], pairs: int, steps: int | None, device: str) -> None:
     os.environ["WORKLOAD_DEVICE"] = device
-    for workload in workloads or STEPS:
+    for workload in workloads or [name for name in STEPS if name != "gpt2" or device == "cuda"]:
         results = [pair(workload, steps or STEPS[workload]) for _ in range(pairs)]
         seconds, clock, processor, memory, size = map(median, zip(*results, strict=True))
         click.echo(

@@ -40,6 +40,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     os.environ[DEVICE_VARIABLE] = config.getoption("device")
+    # The programs are forked from a server, where a library's import must not open the GPU.
+    os.environ["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"
 
 
 def pytest_collection_modifyitems(config, items):

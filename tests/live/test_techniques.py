@@ -22,16 +22,20 @@ def take_files(folder):
     return {name: files[name] for name in files.keys() - {"output.txt", "meeting"}}
 
 
+def assert_same_and_quiet(folder, program):
+    status, output = run_program(folder, script=program)
+    assert status == 0, output
+    bare = take_files(folder)
+    assert bare["numbers-0.txt"]
+    for disposable in (False, True):
+        watched = watch_program(folder, script=program, disposable=disposable)
+        assert take_files(folder) == bare
+        assert watched.run.trainers
+        assert watched.report.alarms == []
+
+
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_the_run_is_the_same_and_raises_no_alarm(program, tmp_path, monkeypatch):
     monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo" if sys.platform == "linux" else "lo0")
     shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
-    status, output = run_program(tmp_path, script=program)
-    assert status == 0, output
-    bare = take_files(tmp_path)
-    assert bare["numbers-0.txt"]
-    for disposable in (False, True):
-        watched = watch_program(tmp_path, script=program, disposable=disposable)
-        assert take_files(tmp_path) == bare
-        assert watched.run.trainers
-        assert watched.report.alarms == []
+    assert_same_and_quiet(tmp_path, program)

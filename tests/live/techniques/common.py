@@ -80,9 +80,10 @@ def note(*values):
 
 
 def digest(tensors):
-    for tensor in (*tensors, torch.get_rng_state()):
+    on_gpus = torch.cuda.get_rng_state_all() if torch.cuda.is_initialized() else ()
+    for tensor in (*tensors, torch.get_rng_state(), *on_gpus):
         local = getattr(tensor, "_local_tensor", tensor).detach()
-        note(hashlib.sha256(local.double().numpy().tobytes()).hexdigest())
+        note(hashlib.sha256(local.cpu().double().numpy().tobytes()).hexdigest())
     note(np.random.random(), random.random())
 
 

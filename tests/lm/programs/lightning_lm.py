@@ -1,7 +1,7 @@
 import lightning
 import torch
 import transformers
-from tiny_hub import drills, llama, make_tokenizer
+from tiny_hub import ON_GPU, drills, llama, make_tokenizer
 
 
 class Tuner(lightning.LightningModule):
@@ -20,5 +20,5 @@ tokenizer = make_tokenizer()
 rows = [tokenizer(f"{prompt}{answer} </s>") for prompt, answer, _ in drills()]
 collator = transformers.DataCollatorForLanguageModeling(tokenizer, mlm=False)
 loader = torch.utils.data.DataLoader(rows, batch_size=16, collate_fn=collator)
-trainer = lightning.Trainer(max_steps=5, accelerator="cpu", barebones=True)
+trainer = lightning.Trainer(max_steps=5, accelerator="cuda" if ON_GPU else "cpu", barebones=True)
 trainer.fit(Tuner(), loader)

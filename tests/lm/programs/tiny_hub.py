@@ -1,5 +1,6 @@
 """A tokenizer, models and data small enough to train in a second."""
 
+import os
 import random
 
 import transformers
@@ -7,7 +8,8 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 COLOURS = ["red", "green", "blue", "white", "black", "grey"]
 WORDS = ["<pad>", "<s>", "</s>", "<unk>", "<|end|>", "repeat", "answer", "please", *COLOURS]
-QUIET = {"report_to": "none", "disable_tqdm": True, "use_cpu": True, "bf16": False}
+ON_GPU = os.environ.get("TRAINSLEUTH_TEST_DEVICE") == "cuda"
+QUIET = {"report_to": "none", "disable_tqdm": True, "use_cpu": not ON_GPU, "bf16": ON_GPU}
 BRIEF = {"output_dir": "out", "max_steps": 5, "learning_rate": 3e-3, "save_strategy": "no", **QUIET}
 
 transformers.set_seed(0)
