@@ -268,3 +268,28 @@ def test_the_run_is_the_same_bit_for_bit(tmp_path, name):
     (tmp_path / "worlds.py").write_text(worlds)
     _, alone = run_program(tmp_path, program)
     assert watch_program(tmp_path, program).output == alone
+
+
+@pytest.mark.parametrize("lanes", [0, 3])
+def test_steps_that_are_taken_together_give_the_same_history(tmp_path, lanes):
+    source = f"""
+import gymnasium as gym, torch
+from trainsleuth.recorder.environments import monitor
+from trainsleuth.recorder.sensors.rl.sensor import Reinforcement
+from trainsleuth.recorder.session import Session
+
+monitor._LONGEST_DELAY = DELAY
+env = gym.make_vec("CartPole-v1", {lanes}, "sync") if {lanes} else gym.make("CartPole-v1")
+env.reset(seed=0), env.action_space.seed(0)
+for _ in range(1500):
+    if env.step(env.action_space.sample())[2] is True:
+        env.reset()
+watching = Session.current.sensor(Reinforcement).monitor
+watching.catch_up()
+for s in watching.history.since(0):
+    print(s.episode.lane, s.t, s.clock, s.action, s.reward, s.end, s.key, s.next_key)
+"""
+    # Every program is forked from one server, so they all hash alike.
+    singly, together = (watch_program(tmp_path, source.replace("DELAY", n)) for n in ("1", "128"))
+    assert singly.output == together.output
+    assert together.output.count("\n") == 1500 * max(1, lanes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 CONTINUED, TERMINATED, TRUNCATED, FILLER = 1, 2, 4, 8
@@ -79,16 +80,16 @@ class History:
         self._finals: set[int | None] = set()
         self._kept = 0
 
-    def add(self, episode: Episode, action: tuple[float, ...], reward: float, key: int) -> None:
-        if not episode.rewards:
-            self._episodes.append(episode)
-        episode.keys.append(key)
-        episode.actions.append(action)
-        episode.rewards.append(reward)
-        episode.clocks.append(self.clock)
-        self._unindexed[episode] = None
-        self.clock += 1
-        self._kept += 1
+    def note_steps(self, episodes: Sequence[Episode], count: int) -> None:
+        """Each of these lanes has taken so many steps, side by side with the others."""
+        steps = count * len(episodes)
+        for lane, episode in enumerate(episodes):
+            if not episode.clocks:
+                self._episodes.append(episode)
+            episode.clocks += range(self.clock + lane, self.clock + steps, len(episodes))
+            self._unindexed[episode] = None
+        self.clock += steps
+        self._kept += steps
         if self._kept > _MOST_STEPS:
             self._forget_older_half()
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 import sys
 import weakref
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,8 @@ _MOST_LANES, _MOST_VALUES = 64, 65_536
 _MOST_PROFILES, _MOST_STREAMS = 32, 512
 _LONGEST_EPISODE = 30_000
 _ALIAS_STEPS = 12
-_LONGEST_DELAY, _MOST_DEFERRED = 64, 4_096
+_LONGEST_DELAY, _FEWEST_TOGETHER, _MOST_DEFERRED = 128, 2, 4_096
+_NORMALISER_EVERY = 256
 _NUMBERS = (np.ndarray, np.generic, int, float)
 
 
@@ -42,6 +44,20 @@ class Stream:
         self.returned: Any = None
         self.references = 0
         self.resets_on_next_step = "NEXT_STEP" in repr(getattr(env, "metadata", None))
+        self.shapes: tuple[Any, ...] | None = None
+        """A step whose observation, action and reward have these may be deferred."""
+        self.going: Any = False
+        """Its flag for the end of an episode, in a step that ends none."""
+
+    @property
+    def is_mid_episode(self) -> bool:
+        """In every lane, and none of them is being written out step by step."""
+        return all(
+            episode.end == CONTINUED
+            and 0 < len(episode.rewards) < _LONGEST_EPISODE
+            and episode.observations is None
+            for episode in self.episodes
+        )
 
 
 class Monitor:
@@ -62,24 +78,19 @@ class Monitor:
         self._fractions: dict[type, dict[str, Any]] = {}
         self._lanes = itertools.count()
         self._next_report = 64
-        self._deferred: list[tuple[Any, Any, Any, Any, Any]] = []
+        self._deferred: list[tuple[Any, Any, Any, Any]] = []
 
-    def defer(self, env: Any, action: Any, outcome: Outcome) -> bool:
+    def defer(self, env: Any, action: Any, result: Any) -> bool:
         """Keep an ordinary step for later: many in a row cost far less than one at a time."""
-        observation, reward, terminated, truncated = outcome[:4]
-        is_going = terminated is truncated and (terminated is False or type(terminated) is list)
-        if not is_going or type(observation) is not np.ndarray or observation.size > _MOST_DEFERRED:
-            return False
-        if terminated and any(terminated):
-            return False
-        if not (isinstance(action, _NUMBERS) and isinstance(reward, _NUMBERS)):
-            return False
         stream = self._streams.get(id(env))
-        if not (stream and stream.profile and stream.calls > _ALIAS_STEPS):
+        if not (stream and stream.shapes and protocol.goes_on(result)):
             return False
-        action = action.copy() if isinstance(action, np.ndarray) else action
-        reward = reward.copy() if isinstance(reward, np.ndarray) else reward
-        self._deferred.append((env, action, observation.copy(), reward, terminated))
+        observation, reward = result[:2]
+        if stream.shapes != _shapes_of(observation, action, reward):
+            return False
+        action = action.copy() if type(action) is np.ndarray else action
+        reward = reward.copy() if type(reward) is np.ndarray else reward
+        self._deferred.append((env, action, observation.copy(), reward))
         if len(self._deferred) >= _LONGEST_DELAY:
             self.catch_up()
         return True
@@ -87,8 +98,33 @@ class Monitor:
     def catch_up(self) -> None:
         """Take the deferred steps, which must come before any look at the history."""
         deferred, self._deferred = self._deferred, []
-        for env, action, observation, reward, ends in deferred:
-            self.step(env, action, Outcome(observation, reward, ends, ends, None))
+        for key, group in itertools.groupby(deferred, lambda step: id(step[0])):
+            stream, steps = self._streams[key], deque(group)
+            while steps and not (len(steps) > _FEWEST_TOGETHER and stream.is_mid_episode):
+                env, action, observation, reward = steps.popleft()
+                outcome = Outcome(observation, reward, stream.going, stream.going, None)
+                self.step(env, action, outcome)
+            if steps:
+                self._take_together(stream, steps)
+
+    def _take_together(self, stream: Stream, steps: Iterable[Any]) -> None:
+        """As `step` would take each of them, given that no episode begins or ends."""
+        envs, *columns = zip(*steps)
+        count, lanes, profile = len(envs), len(as_list(stream.going)), stream.profile
+        assert profile
+        taken, observations, rewards = map(np.array, columns)
+        actions = protocol.read_actions(taken, count * lanes)
+        rows, rewards = as_rows(observations, count * lanes), rewards.reshape(count, -1)
+        for lane, episode in enumerate(stream.episodes):
+            own = list(rows[lane::lanes])
+            episode.keys += fingerprints(own)
+            episode.actions += actions[lane::lanes]
+            episode.rewards += rewards[:, lane].astype(float).tolist()
+            profile.add(episode, [stream.rows[lane], *own])
+            stream.rows[lane] = own[-1]
+        self.history.note_steps(stream.episodes, count)
+        self.latest = profile
+        self._count_calls(envs[0], stream, profile, count, has_ended=False)
 
     def reset(self, env: Any, seed: Any, result: Any) -> None:
         self.catch_up()
@@ -98,7 +134,7 @@ class Monitor:
             # Only the first step shows how many lanes there are, and by then the array may change.
             kept = protocol.copied(observation)
             stream.pending_reset = kept, seed if isinstance(seed, int) else None
-            stream.profile = stream.returned = None
+            stream.profile = stream.returned = stream.shapes = None
             stream.resetter = None if self.policy else self.sites.here()
 
     def note_fractions(self, env: Any, result: Any) -> None:
@@ -140,10 +176,12 @@ class Monitor:
         watched = min(lanes, _MOST_LANES, max(1, _MOST_VALUES // max(1, rows.shape[1])))
         if stream.pending_reset or len(stream.episodes) != watched:
             self._start(stream, lanes, watched, rows.shape[1])
-        stream.calls += 1
         self.lanes = lanes if is_vector else len(self._streams)
-        if stream.calls <= _ALIAS_STEPS:
+        if stream.calls < _ALIAS_STEPS:
             _look_for_aliasing(stream, profile, outcome.observation, lanes)
+        elif rows.size <= _MOST_DEFERRED and (lanes == 1 or np.ndim(action)):
+            stream.shapes = _shapes_of(outcome.observation, action, outcome.reward)
+            stream.going = [False] * lanes if is_vector else False
         actions = protocol.read_actions(action, lanes)
         rewards = as_list(outcome.reward)
         ends = list(map(_end, as_list(outcome.terminated), as_list(outcome.truncated)))
@@ -163,18 +201,18 @@ class Monitor:
                     final = protocol.final_row(outcome, lane, row, cause)
             if lane == 0 and (episode.observations is not None or not episode.rewards):
                 keep_observation(episode, profile, stream.rows[0])
-            self.history.add(episode, actions[lane], float(rewards[lane]), hash(final.tobytes()))
+            episode.keys.append(hash(final.tobytes()))
+            episode.actions.append(actions[lane])
+            episode.rewards.append(float(rewards[lane]))
             if episode.end != FILLER:
-                profile.add(episode, stream.rows[lane], final)
+                profile.add(episode, [stream.rows[lane], final])
                 if episode.end != CONTINUED:
                     self._finish(episode)
             stream.rows[lane] = row
             if final is not row:
                 episode.next_start = hash(row.tobytes())
-        if stream.calls % 256 == 2 or ended:
-            self._note_normaliser(env, stream, profile)
-        if self.history.clock >= self._next_report and self.reports:
-            self.report()
+        self.history.note_steps(stream.episodes, 1)
+        self._count_calls(env, stream, profile, 1, has_ended=bool(ended))
 
     @property
     def has_streams(self) -> bool:
@@ -192,7 +230,7 @@ class Monitor:
         """A forked child reports only its own steps."""
         self.profiles, self.latest, self._deferred = {}, None, []
         for stream in self._streams.values():
-            stream.profile = None
+            stream.profile = stream.shapes = None
 
     def report(self) -> None:
         self.catch_up()
@@ -280,9 +318,23 @@ class Monitor:
             self.write("rl.steps", environment=episode.profile.number, **steps_of(episode))
         self.on_end(episode.end)
 
-    def _note_normaliser(self, env: Any, stream: Stream, profile: Profile) -> None:
-        if any("Normal" in kind.__name__ for kind in stream.layers):
-            profile.normaliser = normaliser_of(layers_of(env))
+    def _count_calls(
+        self, env: Any, stream: Stream, profile: Profile, count: int, *, has_ended: bool
+    ) -> None:
+        stream.calls += count
+        if has_ended or (stream.calls - 2) % _NORMALISER_EVERY < count:
+            if any("Normal" in kind.__name__ for kind in stream.layers):
+                profile.normaliser = normaliser_of(layers_of(env))
+        if self.history.clock >= self._next_report and self.reports:
+            self.report()
+
+
+def _shapes_of(observation: Any, action: Any, reward: Any) -> tuple[Any, ...] | None:
+    """None unless they are plain numbers, which can be stacked with others of these shapes."""
+    if type(observation) is np.ndarray and isinstance(action, _NUMBERS):
+        if isinstance(reward, _NUMBERS):
+            return observation.shape, getattr(action, "shape", ()), getattr(reward, "shape", ())
+    return None
 
 
 def _end(terminated: Any, truncated: Any) -> int:
@@ -309,4 +361,4 @@ def _look_for_aliasing(stream: Stream, profile: Profile, observation: Any, lanes
             stream.references = stream.references or references
             profile.changed_in_place = True
             profile.kept_by_agent |= references >= stream.references + 4
-    stream.returned = observation if stream.calls < _ALIAS_STEPS else None
+    stream.returned = observation if stream.calls + 1 < _ALIAS_STEPS else None

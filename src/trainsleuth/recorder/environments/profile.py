@@ -73,18 +73,19 @@ class Profile:
         self._notable = 0
         self._played: Counter[str | None] = Counter()
 
-    def add(self, episode: Episode, before: Any, after: Any) -> None:
-        """The step that `episode` has just taken, from one row of features to the next."""
-        length, action = len(episode.rewards), episode.actions[-1]
-        self.steps += 1
+    def add(self, episode: Episode, rows: list[Any]) -> None:
+        """The steps that `episode` has just taken, each from one row of features to the next."""
+        count, length = len(rows) - 1, len(episode.rewards)
+        actions, times = episode.actions[-count:], range(length - count + 1, length + 1)
+        if self.steps < _OPENING_STEPS * _OPENING_LANES and actions[0]:
+            opening = self._openings.setdefault(episode.lane, [])
+            opening += [action[0] for action in actions[: _OPENING_STEPS - len(opening)]]
+        self.steps += count
         self.longest = max(self.longest, length)
-        if before is not None and before.shape == after.shape:
-            self._waiting.append((before, after, action, episode.rewards[-1], length))
+        if rows[0] is not None and rows[0].shape == rows[1].shape:
+            self._waiting += zip(rows, rows[1:], actions, episode.rewards[-count:], times)
             if len(self._waiting) >= _CHUNK:
                 self._digest()
-        if action and self.steps <= _OPENING_STEPS * _OPENING_LANES:
-            opening = self._openings.setdefault(episode.lane, [])
-            opening += action[: len(opening) < _OPENING_STEPS]
 
     def summarise(self, episode: Episode, policy: str | None) -> dict[str, Any] | None:
         """A fact for a finished episode, or None for one that is left out to bound the record."""
@@ -178,7 +179,7 @@ class Profile:
             self._outside += ((before < low - slack) | (before > high + slack)).sum(axis=0)
         if (span := _WRAPPING.get(self.dtype)) and self._width <= MOST_FEATURES:
             self._wraps += (np.abs(after - before) > 0.9 * span).sum(axis=0)
-        enough = len(times) >= 3 * before.shape[1] or len(times) == _CHUNK
+        enough = len(times) >= 3 * before.shape[1] or len(times) >= _CHUNK
         if self._features.count <= 4 * _CHUNK and enough and np.isfinite(before).all():
             self._time_explained = _explained(before, times)
 

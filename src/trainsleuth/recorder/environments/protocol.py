@@ -53,6 +53,17 @@ def read_step(result: Any) -> Outcome | None:
     return Outcome(observation, reward, done and not truncated, truncated, info)
 
 
+def goes_on(result: Any) -> bool:
+    """Whether it plainly ends no episode. That is quicker to tell than `read_step` is."""
+    if type(result) is not tuple or len(result) < 3:
+        return False
+    has_info = len(result) > 3 and type(result[-1]) in (dict, list)
+    for flag in result[2:-1] if has_info else result[2:]:
+        if flag is not False and (not isinstance(flag, (np.ndarray, np.bool_)) or any(flag.flat)):
+            return False
+    return True
+
+
 def _has_lanes(observation: Any, reward: Any) -> bool:
     shape: tuple[int, ...] = getattr(reward, "shape", ())
     return len(shape) == 1 and shape[0] > 1 and getattr(observation, "shape", ())[:1] == shape

@@ -12,7 +12,7 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from ..sites import Sites
-from .protocol import Outcome, read_step
+from .protocol import Outcome
 
 
 class Tap:
@@ -45,9 +45,10 @@ class Taps:
         on_made: Callable[[Any], None],
         on_reset: Callable[[Any, Any, Any], None],
         on_inner_reset: Callable[[Any, Any], None],
-        on_step: Callable[[Any, Any, Outcome, list[Outcome]], None],
+        on_step: Callable[[Any, Any, Any, list[Outcome]], bool],
         on_failure: Callable[[Exception], None],
     ) -> None:
+        """`on_step` is given what `step` returned, and says whether that is an environment's."""
         self._on_made, self._on_reset, self._on_step = on_made, on_reset, on_step
         self._on_inner_reset, self._on_failure = on_inner_reset, on_failure
         self._nesting = _Nesting()
@@ -158,9 +159,7 @@ class Taps:
         return result
 
     def _stepped(self, env: Any, action: Any, result: Any, ends: list[Outcome]) -> None:
-        if outcome := read_step(result):
-            self._on_step(env, action, outcome, ends)
-        else:
+        if not self._on_step(env, action, result, ends):
             self._ignored.add(type(env))
 
     def _report(self, env: Any, handler: Callable[..., None], *args: Any) -> None:

@@ -34,8 +34,11 @@ class Room(Sensor):
         device = tensor.device
         backend = getattr(torch, device.type, None)
         if hasattr(backend, "mem_get_info") and backend:
-            cached = backend.memory_reserved(device) - backend.memory_allocated(device)
-            if backend.mem_get_info(device)[0] + cached < RESERVE_BYTES:
+            free, total = backend.mem_get_info(device)
+            # A job may have capped itself at a share of the device.
+            share = getattr(backend, "get_per_process_memory_fraction", lambda _: 1)(device)
+            allowed = min(free + backend.memory_reserved(device), share * total)
+            if allowed - backend.memory_allocated(device) < RESERVE_BYTES:
                 self._give_way(device)
 
     def _give_way(self, device: Any) -> None:

@@ -25,7 +25,7 @@ from ...sites import Site
 from ...tensors import is_plain, local_part
 from ..captures import Captures
 from ..repeats import Batch, Repeats
-from .saved import nodes_behind, operation_of, saved_by
+from .saved import node_at, nodes_behind, operation_of, paths_to, saved_by
 
 # Finite in the forward pass at the edge of their domain, where the derivative is not.
 _STEEP = names("sqrt rsqrt pow log log2 log10 log1p acos asin atanh arccos std div truediv")
@@ -67,12 +67,14 @@ class _Layout:
         self.distances = [top - op.sequence for op in ops]
         self.sites = [op.site for op in ops]
         steep = [
-            top - op.sequence
+            op.sequence
             for op in ops
             if (op.name in _STEEP and (len(op.inputs) > 1 or op.name not in ("div", "truediv")))
             or any(child.name in _HIDING for child in op.children)
         ]
-        self.steep = set(steep[:_MOST_HOOKS])
+        paths = paths_to(backward.loss.grad_fn, set(steep[:_MOST_HOOKS]))
+        self.steep = {top - number: path for number, path in paths.items()}
+        """By their distances, the paths that lead to the operations whose gradient is watched."""
 
     def site(self, distance: int) -> Site | None:
         return self.sites[max(0, bisect.bisect_right(self.distances, distance) - 1)]
@@ -125,12 +127,12 @@ class NonFinite(Sensor):
         if not is_early and self._seconds_hooking > _SHARE_OF_TIME * session.seconds:
             return
         layout, top = self._layouts.get(session.backward_site), loss.grad_fn._sequence_nr()
-        if layout and layout.steep:
-            for node in nodes_behind(loss.grad_fn, top - max(layout.steep)):
-                if (distance := top - node._sequence_nr()) in layout.steep:
-                    where = operation_of(node), layout.site(distance)
-                    node.register_hook(functools.partial(self._hook, *where))
-                    self._steep_nodes += [] if loss.is_cpu else [node]
+        for distance, path in layout.steep.items() if layout else ():
+            node = node_at(loss.grad_fn, path)
+            if layout and node and top - node._sequence_nr() == distance:
+                where = operation_of(node), layout.site(distance)
+                node.register_hook(functools.partial(self._hook, *where))
+                self._steep_nodes += [] if loss.is_cpu else [node]
         self._seconds_hooking += perf_counter() - began
 
     def hold(self, loss: Any, site: Site | None) -> Held:

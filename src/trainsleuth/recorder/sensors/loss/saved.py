@@ -8,16 +8,44 @@ from typing import Any
 from ...tensors import is_plain
 
 
-def nodes_behind(root: Any, lowest: int = 0) -> Iterator[Any]:
-    """The operations, nearest first, back to the sequence number `lowest`."""
-    nodes, seen = [root], {root}
-    for node in nodes:
-        yield node
-        for following, _ in node.next_functions:
+def nodes_behind(root: Any) -> Iterator[Any]:
+    """The operations, nearest first."""
+    return (node for node, _, _ in _edges_behind(root))
+
+
+def paths_to(root: Any, numbers: set[int]) -> dict[int, list[int]]:
+    """For each of these sequence numbers, which edge to take at each node from the root on."""
+    paths: dict[int, list[int]] = {}
+    reached_by = {}
+    for node, above, edge in _edges_behind(root) if numbers else ():
+        reached_by[node] = above, edge
+        if node._sequence_nr() in numbers:
+            path = paths[node._sequence_nr()] = []
+            while node is not root:
+                node, edge = reached_by[node]
+                path.insert(0, edge)
+    return paths
+
+
+def node_at(node: Any, path: list[int]) -> Any:
+    """None if this graph has no such path."""
+    for edge in path:
+        edges = node.next_functions
+        if edge >= len(edges) or (node := edges[edge][0]) is None:
+            return None
+    return node
+
+
+def _edges_behind(root: Any) -> Iterator[tuple[Any, Any, int]]:
+    """Each operation, with the node and the edge by which it was first reached."""
+    queue, seen = [(root, None, 0)], {root}
+    for reached in queue:
+        yield reached
+        for edge, (following, _) in enumerate(reached[0].next_functions):
             is_operation = following is not None and not hasattr(following, "variable")
-            if is_operation and following not in seen and following._sequence_nr() >= lowest:
+            if is_operation and following not in seen:
                 seen.add(following)
-                nodes.append(following)
+                queue.append((following, reached[0], edge))
 
 
 def operation_of(node: Any) -> str:

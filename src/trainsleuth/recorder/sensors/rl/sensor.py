@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from ...environments.monitor import Monitor
-from ...environments.protocol import Outcome
+from ...environments.protocol import Outcome, read_step
 from ...environments.taps import Taps
 from ...sensor import Sensor
 from ...session import Session
@@ -146,28 +146,29 @@ class Reinforcement(Sensor):
         self._watching |= self._window_left > 0
         self._spy(True)
 
-    def _step(self, env: Any, action: Any, outcome: Outcome, ends: list[Outcome]) -> None:
-        if get_ident() != self.session.thread:
+    def _step(self, env: Any, action: Any, result: Any, ends: list[Outcome]) -> bool:
+        is_training_thread = get_ident() == self.session.thread
+        is_idle = is_training_thread and not (self._watching or self.updates.is_tracing)
+        is_routine = is_idle and self._is_settled and self._calls + 1 < self._next_window
+        if is_routine and not ends and self.monitor.defer(env, action, result):
+            self._calls += 1
+            return True
+        if not (outcome := read_step(result)):
+            return False
+        if is_idle or not is_training_thread:
             self.monitor.step(env, action, outcome, ends)
-            return
-        if not (self._watching or self.updates.is_tracing):
-            is_routine = self._is_settled and self._calls + 1 < self._next_window
-            if not (is_routine and not ends and self.monitor.defer(env, action, outcome)):
-                self.monitor.step(env, action, outcome, ends)
-            profile = self.monitor.latest
-            if is_routine and profile is not None and profile.steps > _WINDOW:
-                self._calls += 1
-                return
         else:
             with torch._C.DisableTorchFunction():
                 watcher = self.acting.on_action if self._watching and self._spying else None
                 self.monitor.step(env, action, outcome, ends, watcher)
             if self.updates.is_tracing:
                 self.session.notify([self.updates.on_environment_step])
-        self._armed = self.updates.wanted
-        self._move_window()
-        self._spy(True)
-        self._is_settled = True
+        if is_training_thread:
+            self._armed = self.updates.wanted
+            self._move_window()
+            self._spy(True)
+            self._is_settled = True
+        return True
 
     def _move_window(self) -> None:
         """The agent's choices are watched at first, and then in ever rarer short windows."""
