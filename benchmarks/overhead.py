@@ -1,6 +1,7 @@
 """What `watch` costs a training loop, after start-up.
 
-    python benchmarks/overhead.py [mlp] [transformer] [ppo] [gpt2] [--pairs 3] [--steps N] [--device D]
+    python benchmarks/overhead.py [mlp] [transformer] [ppo] [gpt2] [--pairs 3] [--steps N]
+        [--device D]
 
 The bare and the watched run of a pair go at the same moment, so that both meet the same machine.
 On an accelerator they would share it, so there they take turns.

@@ -1,5 +1,6 @@
 """What only a real GPU can show. The programs place themselves, as a user's do."""
 
+import itertools
 import json
 import shutil
 import sys
@@ -72,7 +73,7 @@ torch.cuda.set_sync_debug_mode("warn")
 """
     result = watch_program(tmp_path, start + loop() + counting, disposable=False)
     steps = json.loads(result.output.splitlines()[-1])
-    pairs = zip(steps, steps[1:], strict=False)
+    pairs = itertools.pairwise(steps)
     between = [waits for (was, _), (sampled, waits) in pairs if not (was or sampled)]
     assert len(between) > 200 and not any(between), steps
     assert max(waits for _, waits in steps[1:]) <= 1, steps
