@@ -13,6 +13,7 @@ from trainsleuth.report import CheckResult, Finding, Report
 from trainsleuth.settings import Settings
 
 NAN = "the loss becomes nan"
+POOR_LEARNING = "A known cause of poor learning."
 
 
 def case(symptom=None):
@@ -27,8 +28,12 @@ def checked(entry_id, status="clean", evidence="run", reason=None):
     return [CheckResult(id=entry_id, status=status, evidence=evidence, reason=reason)]
 
 
-def found(entry_id, **fields):
-    return Finding(id=entry_id, title="", severity="warning", fix="", **fields)
+def found(entry_id, title="", **fields):
+    return Finding(id=entry_id, title=title, severity="warning", fix="", **fields)
+
+
+def reasons(asked, **evidence):
+    return {hypothesis.reason for hypothesis in suggest(asked, Report(**evidence), most=10)}
 
 
 def test_a_clean_live_check_rules_out_a_structural_cause():
@@ -152,3 +157,39 @@ def test_a_cause_in_a_part_that_a_watched_run_lacks_ranks_lower():
     assert cause in ranked(words, checks=watched)
     assert cause not in ranked(words, checks=watched + absent)
     assert ranked(words, checks=absent) == ranked(words)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The loss goes down nicely, but the model almost never gets a whole meter reading right.",
+        "The reward model ranks held-out pairs hardly better than a coin.",
+        "accuracy is lower than my colleague gets",
+    ],
+)
+def test_no_symptom_is_cited_because_the_words_resemble_it(words):
+    assert reasons(case(words)) - {POOR_LEARNING} == {"Suggested by the words of the complaint."}
+
+
+def test_a_vague_complaint_is_not_said_to_point_anywhere():
+    assert reasons(case("my model is bad")) == {POOR_LEARNING}
+
+
+def test_a_measured_symptom_is_cited_in_the_words_of_its_finding():
+    plateau = found("metric-plateau", "The metric never improves")
+    given = reasons(case("accuracy is lower than my colleague gets"), findings=[plateau])
+    cited = {reason for reason in given if "Would explain" in reason}
+    assert cited == {"Would explain: The metric never improves."}
+
+
+def test_a_symptom_that_is_given_by_its_id_is_cited():
+    given = reasons(replace(case(), symptom_ids=["loss-non-finite"]))
+    assert given - {POOR_LEARNING} == {"Would explain: The loss becomes NaN or infinite."}
+
+
+def test_a_run_that_did_not_hang_is_not_taken_for_one_on_several_devices():
+    words, watched = "accuracy is lower than my colleague gets", checked("training-crashes")
+    alone = ranked(words, checks=watched)
+    assert ranked(words, checks=watched + checked("training-hangs")) == alone
+    several = ranked(words, checks=watched, traits={"several-ranks": "2 ranks train"})
+    assert "ranks-share-data" in set(several) - set(alone)

@@ -43,7 +43,11 @@ class Complaint:
     areas: frozenset[Area]
     """The kinds of training that it is about."""
     matches: dict[str, float]
-    """How well each entry matches, best first. 1 is a clear match."""
+    """How well each entry matches, best first. 1 is a clear match. For ranking only."""
+    known: tuple[str, ...]
+    """The symptoms that were measured, or that the user gave by id."""
+    suggested: frozenset[str]
+    """The symptoms and causes that the words resemble."""
     traits: dict[str, bool]
     """What the user says that the run has or lacks."""
     vague: bool
@@ -64,10 +68,10 @@ def read_complaint(
     named = areas_of(name for name, is_present in facts.items() if is_present)
     if "imitation" not in facts and mentions(text, ["rewards?"]):  # Then the robot learns by RL.
         traits.pop("imitation", None)
-    known = _implied({*load_vocabulary().areas(text), *areas, *named}, traits)
+    kinds = _implied({*load_vocabulary().areas(text), *areas, *named}, traits)
     alike = {
         name: score
-        * fit(catalog[name], known) ** _AREA_IN_SEARCH
+        * fit(catalog[name], kinds) ** _AREA_IN_SEARCH
         * (1 if all(map(traits.get, catalog.symptoms[name].presupposes)) else _TRAIT_UNSTATED)
         for name, score in likeness(catalog, text).items()
     }
@@ -86,15 +90,16 @@ def read_complaint(
     is_empty = set(load_vocabulary().terms(text)) <= _SAYS_NOTHING
     vague = not measured and (is_empty or max(matches.values(), default=0) < 1 / 2)
     matches = {} if vague else matches
+    suggested = frozenset(matches)
     matches |= _scaled(practices) | dict.fromkeys(measured, 1.0)
     for name in _NOT_LEARNING:
         matches[name] = max(matches.get(name, 0.0), 1.0 if vague else _BACKGROUND)
-    if "rl" in known:  # An agent's loss says little, so not learning is a matter of its return.
+    if "rl" in kinds:  # An agent's loss says little, so not learning is a matter of its return.
         for name in ("loss-flat", "learns-slowly", *["metric-plateau"] * vague):
             matches["return-flat"] = max(matches["return-flat"], matches[name])
             matches[name] *= _BACKGROUND
     ranked = dict(sorted(matches.items(), key=lambda item: -item[1]))
-    return Complaint(known, ranked, traits, vague)
+    return Complaint(kinds, ranked, tuple(measured), suggested, traits, vague)
 
 
 def areas_of(traits: Iterable[str]) -> set[Area]:

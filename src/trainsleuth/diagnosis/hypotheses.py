@@ -161,7 +161,6 @@ def _weigh(
     clean: dict[str, list[CheckResult]],
     why_skipped: str | None,
 ) -> Suspect:
-    best = max(shares, key=shares.__getitem__, default=None)
     by_words = (
         _OWN_WORDS
         * complaint.matches.get(cause.id, 0.0)
@@ -169,10 +168,7 @@ def _weigh(
     )
     weight = sum(shares.values()) + by_words
     reasons = [_sentence(fact) for fact in _facts_for(catalog, cause, report)]
-    if best and shares[best] >= by_words:
-        reasons.append(f"Would explain: {catalog.symptoms[best].title}.")
-    else:
-        reasons.append("Matches the words of the complaint.")
+    reasons.append(_grounds(catalog, cause, complaint, report))
     if any(map(complaint.traits.get, cause.signs)):
         weight *= _WITH_SIGN
     elif signs := [report.traits[sign] for sign in cause.signs if sign in report.traits]:
@@ -191,6 +187,19 @@ def _weigh(
         weight *= _AFTER_SYMPTOM_ABSENT
         reasons.append("The run showed none of its symptoms.")
     return Suspect(cause, weight, " ".join(reasons))
+
+
+def _grounds(catalog: Catalog, cause: Cause, complaint: Complaint, report: Report) -> str:
+    """Names only a symptom that is known. Words are often closest to one that they do not mean."""
+    explained = [name for name in complaint.known if catalog.likelihood(cause, name)]
+    if explained:
+        best = max(explained, key=lambda name: catalog.likelihood(cause, name))
+        # A finding's title says what was measured, which may be only a part of its entry's.
+        title = next((f.title for f in report.findings if f.id == best), catalog[best].title)
+        return f"Would explain: {title}."
+    if any(name == cause.id or catalog.likelihood(cause, name) for name in complaint.suggested):
+        return "Suggested by the words of the complaint."
+    return "A known cause of poor learning."
 
 
 def _facts_for(catalog: Catalog, cause: Cause, report: Report) -> Iterator[str]:
@@ -214,9 +223,13 @@ def _lacked_its_part(check: CheckResult) -> bool:
 
 def _areas_seen(catalog: Catalog, report: Report) -> set[Area]:
     """A live check for one kind of training is skipped on any other, so one that ran names it."""
-    ran = (c.id for c in report.checks if c.evidence in _LIVE and c.status in ("clean", "fired"))
-    kinds = [catalog.checkable(entry_id).areas for entry_id in ran]
-    sole = {areas[0] for areas in kinds if len(areas) == 1}
-    seen = sole & {"rl", "rlhf", "llm", "multi-gpu"}
+
+    def named_by(*statuses: str) -> set[Area]:
+        ran = (c.id for c in report.checks if c.evidence in _LIVE and c.status in statuses)
+        kinds = [catalog.checkable(entry_id).areas for entry_id in ran]
+        return {areas[0] for areas in kinds if len(areas) == 1}
+
+    seen = named_by("clean", "fired") & {"rl", "rlhf", "llm"}
+    seen |= named_by("fired") & {"multi-gpu"}  # The check for a hang is clean on one device too.
     seen |= areas_of(trait for trait, fact in report.traits.items() if fact)
     return seen | {"supervised"} if report.was_watched and not seen & {"rl", "rlhf"} else seen
