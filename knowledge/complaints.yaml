@@ -579,7 +579,7 @@ loss-stuck-at-chance:
     [learning-rate-too-high, inputs-unscaled, probabilities-as-logits, labels-misaligned,
      learning-rate-too-low, labels-read-wrongly, checkpoint-keys-dropped, training-too-short,
      parameters-not-in-optimizer, graph-cut, dead-units, logits-rectified, softmax-over-batch,
-     metric-computed-wrongly, one-class-batches, zero-initialisation]
+     metric-computed-wrongly, one-class-batches, zero-initialisation, signal-too-weak]
 
 loss-zero:
   said:
