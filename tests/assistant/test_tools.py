@@ -3,6 +3,7 @@
 import re
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import click
 import pytest
@@ -14,8 +15,10 @@ from trainsleuth.assistant.project import Project
 from trainsleuth.assistant.tools.results import LONGEST_RESULT, Results
 from trainsleuth.assistant.tools.table import TOOLS, Diagnose
 from trainsleuth.assistant.tools.tool import _wording
-from trainsleuth.assistant.wording import defused
+from trainsleuth.assistant.wording import defused, notice
 from trainsleuth.cli.main import main
+from trainsleuth.report import Finding, Report
+from trainsleuth.report.model import Verdict
 
 RUN = {"command": "python train.py --lr 1"}
 CALLS = [
@@ -109,3 +112,16 @@ def test_schemas_keep_to_what_every_provider_accepts(tool):
     for about in tool.definition()["parameters"]["properties"].values():
         assert about["type"] in ("string", "integer", "number", "boolean", "array")
         assert (about["type"] == "array") == ("items" in about)
+
+
+@pytest.mark.parametrize(
+    ("severity", "advice"),
+    [("error", "Start with the first finding"), ("warning", "it may not be the cause")],
+)
+def test_only_an_error_is_handed_over_as_the_cause(severity, advice):
+    run = SimpleNamespace(launch=SimpleNamespace(arguments=["diagnose"]), stopped=False)
+    report = Report(
+        answer=Verdict(outcome="cause-found", summary="", next=""),
+        findings=[Finding(id="graph-cut", title="", severity=severity, fix="")],
+    )
+    assert advice in notice("report_lead", run=run, report=report)

@@ -1,4 +1,4 @@
-"""The four verdicts, on real runs."""
+"""The verdicts, on real runs."""
 
 import sys
 from types import SimpleNamespace
@@ -43,9 +43,9 @@ def record(folder, loss, printed="pass"):
     return watch_program(folder, PROGRAM.format(loss=loss, printed=printed)).run
 
 
-def judged(folder, run, symptom=None):
+def judged(folder, run, symptom=None, also=()):
     case = Case.open(folder, symptom, command=["python", "train.py"])
-    report = conclude(case, examine_ended_run(case, run))
+    report = conclude(case, [*examine_ended_run(case, run), Report(findings=also)])
     add_views(case, report, run, folder / "record-0")
     return report
 
@@ -90,8 +90,21 @@ def test_a_flat_loss_on_noise_is_no_alarm(tmp_path):
 def test_a_cause_leads_with_its_line_and_its_fix(tmp_path):
     report = judged(tmp_path, record(tmp_path, LEARNS.replace("model(x)", "model(x).softmax(1)")))
     assert report.answer.outcome == "cause-found"
+    assert report.answer.summary.startswith("A cause was found")
     assert "(train.py:9)" in report.answer.summary
     assert report.answer.next.split() == report.findings[0].fix.split()
+    assert not report.worth_a_look
+
+
+def test_a_warning_is_not_called_the_cause_and_the_report_says_where_else_to_look(tmp_path):
+    run, complaint = record(tmp_path, LEARNS), "the held-out loss climbs"
+    leak = Finding(
+        id="near-duplicates-across-splits", title="Rows recur", severity="warning", fix="Split."
+    )
+    report = judged(tmp_path, run, complaint, also=[leak])
+    assert report.answer.summary == "A likely fault, which may not be the cause: rows recur."
+    assert (report.answer.outcome, report.answer.next) == ("cause-found", "Split.")
+    assert report.worth_a_look == judged(tmp_path, run, complaint).worth_a_look != []
 
 
 @pytest.mark.parametrize(("imported", "status"), [("jax.numpy as jnp", 0), ("torch", 1)])

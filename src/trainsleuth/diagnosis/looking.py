@@ -8,7 +8,7 @@ from trainsleuth.diagnosis.case import Case
 from trainsleuth.diagnosis.hypotheses import complaint_in, ruled_out
 from trainsleuth.diagnosis.records import latest_record
 from trainsleuth.diagnosis.settling import how_to_settle, record_option
-from trainsleuth.diagnosis.verdict import verdict_on
+from trainsleuth.diagnosis.verdict import leading_cause, verdict_on
 from trainsleuth.errors import TrainsleuthError
 from trainsleuth.evidence.run import Run
 from trainsleuth.evidence.run.core import Imports
@@ -43,15 +43,16 @@ def add_views(case: Case, report: Report, run: Run, record: Path | None) -> None
         pages = (*data_pages(moments), code(moments))
         return {page.topic: page.fitted() for page in pages if not page.is_empty}
 
-    has_cause = any(finding.id in case.catalog.causes for finding in report.alarms)
+    cause = leading_cause(case, report)
+    is_proven = cause is not None and cause.severity == "error"
     tables = vital_signs(run)  # With a cause in hand, the layers are left to `show layers`.
-    report.tables += [t for t in tables if not (has_cause and t.title.startswith("Layers"))]
+    report.tables += [t for t in tables if not (is_proven and t.title.startswith("Layers"))]
     for finding in report.findings:
         if report.was_watched and "`trainsleuth diagnose" in finding.fix:
             finding.fix = "Look at what the model saw and what it optimised, with `show`."
     if moments.all:
         report.views = sections
-        if record and run.trainers and not has_cause:
+        if record and run.trainers and not is_proven:
             report.worth_a_look = _looks(moments, record_option(report))
     report.about = _about(case, run)
     report.answer = verdict_on(case, report, run)

@@ -18,11 +18,20 @@ _IMPORT = re.compile(rf"^\s*(?:import|from)\s+(torch|{'|'.join(_OTHER_FRAMEWORKS
 _MOST_FILES = 40
 
 
+def leading_cause(case: Case, report: Report) -> Finding | None:
+    """The first error or warning that names a cause, other than one that only costs time."""
+    causes = case.catalog.causes
+    named = (finding for finding in report.alarms if finding.id in causes)
+    return next((finding for finding in named if not causes[finding.id].only_costs_time), None)
+
+
 def verdict_on(case: Case, report: Report, run: Run) -> Verdict:
     learning = report.learning or Learning(state="unclear", fact="")
     causes = [f for f in report.alarms if f.id in case.catalog.causes]
-    if cause := next((f for f in causes if not case.catalog.causes[f.id].only_costs_time), None):
-        summary = f"A cause was found: {_clause(cause.title)}{_place(cause)}."
+    if cause := leading_cause(case, report):
+        is_proven = cause.severity == "error"
+        lead = "A cause was found" if is_proven else "A likely fault, which may not be the cause"
+        summary = f"{lead}: {_clause(cause.title)}{_place(cause)}."
         return Verdict(outcome="cause-found", summary=summary, next=_fix(cause))
     if failure := next((f for f in report.alarms if f.id in _FAILURES), None):
         fact = learning.fact if learning.state == "failed" else _clause(failure.title)
