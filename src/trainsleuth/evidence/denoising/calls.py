@@ -1,6 +1,5 @@
 """The calls that may be a denoiser's, with their arguments, and the noise among those."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -13,6 +12,7 @@ from trainsleuth.evidence.snapshot.linear import per_row
 from trainsleuth.recorder import schema
 from trainsleuth.recorder.operations import JOINS
 from trainsleuth.recorder.schema import Call
+from trainsleuth.recorder.walk import breadth_first
 
 Distribution = Literal["normal", "uniform"]
 
@@ -90,21 +90,16 @@ def _uses(snapshot: Snapshot) -> list[Use]:
 
 def draws_in(node: Node) -> list[Node]:
     """The random draws that it is made of alone: none, if data or a model has a part in it."""
-    found = list(_origins(node))
+    found = [n for n in breadth_first(node, _parts, None) if not _parts(n)]
     return found if all(n.kind == "random" and n.function in _DRAWS for n in found) else []
 
 
-def _origins(node: Node) -> Iterator[Node]:
-    seen, waiting = {node}, [node]
-    while waiting:
-        node = waiting.pop()
-        if node.kind not in ("move", "stop", "sum", "pick") or node.form.number or not node.inputs:
-            yield node
-            continue
-        # Optimal transport picks rows of the noise, to pair them with the data.
-        parts = set(node.inputs[:1] if node.kind == "pick" else node.inputs) - seen
-        seen |= parts
-        waiting += parts
+def _parts(node: Node) -> list[Node]:
+    """What it only moves, adds up or picks from. Any other node has none."""
+    if node.kind not in ("move", "stop", "sum", "pick") or node.form.number:
+        return []
+    # Optimal transport picks rows of the noise, to pair them with the data.
+    return node.inputs[:1] if node.kind == "pick" else node.inputs
 
 
 def drawn_from(node: Node) -> Distribution | None:
