@@ -22,6 +22,7 @@ from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.snapshot import Node, Site, Snapshot
 from trainsleuth.evidence.snapshot.linear import Sum, Sums, combined
 from trainsleuth.evidence.snapshot.losses import trained_nodes
+from trainsleuth.evidence.snapshot.pairing import paired
 
 _MOST_VISITS = 12
 
@@ -264,8 +265,7 @@ def _in_terms_of(state: Sum, result: Sum) -> Sum:
     if len(state) > 1 or first.op or first in result:
         return state
     for node in (node for node in result if not node.op and node.value.rms > 0):
-        is_whole = first.value.values is not None and node.value.values is not None
-        own, theirs = (n.value.known if is_whole else n.value.sample for n in (first, node))
+        own, theirs = paired(first.value, node.value)
         theirs = np.resize(theirs, own.shape)  # Guidance doubles the batch.
         factor = own @ theirs / (theirs @ theirs)
         if np.allclose(own, factor * theirs, rtol=first.value.rounding, atol=1e-9):

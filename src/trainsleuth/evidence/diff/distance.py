@@ -7,6 +7,7 @@ import numpy as np
 
 from trainsleuth.evidence.snapshot import Array, Snapshot
 from trainsleuth.evidence.snapshot.arrays import Numbers
+from trainsleuth.evidence.snapshot.pairing import paired
 from trainsleuth.recorder.schema import Value
 
 _CLOSE = 1e-4
@@ -23,17 +24,11 @@ def numbers_apart(one: Numbers, other: Numbers) -> float:
         return float(np.linalg.norm(one - other) / size) if size else 0.0
 
 
-def comparable(one: Array, other: Array) -> tuple[Numbers, Numbers]:
-    """The same elements of each, if they are of one size."""
-    is_whole = one.values is not None and other.values is not None
-    return (one.known, other.known) if is_whole else (one.sample, other.sample)
-
-
 def arrays_apart(one: Array, other: Array) -> float:
     """Whatever their shapes. Whole numbers are either equal or far apart."""
     if one.size != other.size:
         return math.inf
-    own, theirs = comparable(one, other)
+    own, theirs = paired(one, other)
     if not own.size or own.size != theirs.size:
         return 0.0
     apart = numbers_apart(own, theirs)
@@ -89,7 +84,7 @@ def _relations(one: Array, other: Array) -> Iterator[str]:
     if one.size != other.size or not (one.is_known and other.is_known):
         yield from ["another shape"] * (one.shape != other.shape)
         return
-    own, theirs = comparable(one, other)
+    own, theirs = paired(one, other)
     if _is_close(own, theirs):
         yield "the same values in another shape" if one.shape != other.shape else "only slightly"
     if theirs.any() and np.isfinite(own).all() and np.isfinite(theirs).all():

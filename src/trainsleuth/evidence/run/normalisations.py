@@ -11,7 +11,8 @@ from trainsleuth.evidence.run.core import Process
 from trainsleuth.evidence.snapshot import Array, Site, Snapshot
 from trainsleuth.evidence.snapshot.arrays import Numbers
 from trainsleuth.evidence.snapshot.losses import REGRESSION_LOSSES, losses_of
-from trainsleuth.recorder.schema import Line, sample_stride
+from trainsleuth.evidence.snapshot.pairing import paired, paired_positions
+from trainsleuth.recorder.schema import Line
 
 _FEWEST_ROWS = 4
 _FEWEST_MATCHES = 8
@@ -72,10 +73,9 @@ def _made_from(snapshot: Snapshot) -> Iterator[tuple[Site | None, Array, Array]]
 
 
 def _fitted(site: Site | None, raw: Array, result: Array) -> Normalisation | None:
-    is_whole = raw.values is not None and result.values is not None
-    before, after = (array.known if is_whole else array.sample for array in (raw, result))
+    before, after = paired(raw, result)
     width = raw.shape[-1]
-    columns = np.arange(0, raw.size, 1 if is_whole else sample_stride(raw.size)) % width
+    columns = paired_positions(raw, result) % width
     rows = []
     for column in range(width):
         x, z = before[columns == column], after[columns == column]

@@ -11,6 +11,7 @@ import numpy as np
 
 from trainsleuth.evidence.snapshot.arrays import Array, Numbers
 from trainsleuth.evidence.snapshot.graph import Node
+from trainsleuth.evidence.snapshot.pairing import paired, paired_positions
 from trainsleuth.recorder.schema import sample_stride
 
 Sum = dict[Node, Numbers]
@@ -142,10 +143,8 @@ def _agree(one: Node, other: Node) -> bool:
 def fitted(node: Node, one: Node, other: Node) -> Sum | None:
     """By values, where the operations were not traced: each row as a mix of the rows of two."""
     arrays = [each.value for each in (one, other, node)]
-    is_whole = all(array.values is not None for array in arrays)
-    columns = [array.known if is_whole else array.sample for array in arrays]
-    count, size = node.shape[0], node.value.size
-    rows = np.arange(size) // (size // count) if is_whole else sampled_rows(node.value)
+    columns, count = paired(*arrays), node.shape[0]
+    rows = paired_positions(*arrays) // (node.value.size // count)
     # Two weights fit any two numbers.
     if any(len(c) != len(rows) for c in columns) or np.bincount(rows, minlength=count).min() < 3:
         return None

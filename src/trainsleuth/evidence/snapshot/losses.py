@@ -15,6 +15,7 @@ import numpy as np
 from trainsleuth.evidence.snapshot.activations import activation_of, log_softmax, maker_of, sigmoid
 from trainsleuth.evidence.snapshot.arrays import Array, Numbers
 from trainsleuth.evidence.snapshot.graph import Node
+from trainsleuth.evidence.snapshot.pairing import paired
 from trainsleuth.evidence.snapshot.snapshot import Snapshot
 from trainsleuth.recorder.schema import Value
 
@@ -163,7 +164,7 @@ def _by_gradient(meeting: Node, prediction: Node, target: Node) -> SupervisedLos
     gradient = prediction.gradient
     assert gradient
     if target.value.size == prediction.value.size:
-        scores, wanted, sent = _paired(prediction.value, target.value, gradient)
+        scores, wanted, sent = paired(prediction.value, target.value, gradient)
         for function, slopes, values in _elementwise_losses(meeting, scores, wanted, sent):
             # While a PPO log-ratio is 0, multiplying by the advantage has a regression's gradient.
             if function in REGRESSION_LOSSES and meeting.kind == "product":
@@ -198,7 +199,7 @@ def _likelihood(meeting: Node, prediction: Node, target: Node) -> SupervisedLoss
     is_by_row = items * prediction.shape[-1] == prediction.value.size
     if is_pick and is_by_label and is_by_row and sent_back:
         sign = -1 if is_negated else 1
-        picked, sent = (sign * values for values in _paired(meeting.value, sent_back))
+        picked, sent = (sign * values for values in paired(meeting.value, sent_back))
         if fit := _fit(sent[:, None], -np.ones((len(sent), 1)), meeting):
             return _loss("nll_loss", meeting, prediction, target, -picked, fit, items, -1)
     return None
@@ -208,12 +209,6 @@ def _are_shares(targets: Numbers) -> bool:
     """A row of targets adds up to 1, or to 0 where it is masked. Advantages and masks do not."""
     totals = targets.sum(1)
     return bool((targets >= 0).all() and (np.isclose(totals, 1, atol=0.01) | (totals == 0)).all())
-
-
-def _paired(*arrays: Array) -> list[Numbers]:
-    """The same elements of each of several arrays of one size."""
-    is_whole = all(array.values is not None for array in arrays)
-    return [array.known if is_whole else array.sample for array in arrays]
 
 
 def _elementwise_losses(
