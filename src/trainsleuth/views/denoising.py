@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from trainsleuth.evidence.denoising.agreement import trials
 from trainsleuth.evidence.denoising.sampling import Sampling, samplings, schedules
 from trainsleuth.evidence.denoising.schedule import Schedule, mix
 from trainsleuth.views.moments import Moments
@@ -56,7 +55,7 @@ def add_sampling(page: Page, moments: Moments) -> None:
                 mix(*trial.expected),
             ]
             for stretch in stretches
-            for trial in trials(stretch)[: 1 if len(stretches) > 1 else None]
+            for trial in stretch.trials[: 1 if len(stretches) > 1 else None]
         ]
         columns = ["time", "next input", "with a perfect model", "in training"]
         page.add(f"Denoising: the sampler at {site}", lines + table(columns, cells[:_MOST_STEPS]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from trainsleuth.checks import Findings, Rule, Skip, check
 from trainsleuth.checks.run import each_trainer
-from trainsleuth.evidence.denoising.agreement import NEGATED, Trial, readings, trials
+from trainsleuth.evidence.denoising.agreement import NEGATED, Trial, readings
 from trainsleuth.evidence.denoising.calls import drawn_from
 from trainsleuth.evidence.denoising.sampling import Sampling, samplings, schedules
 from trainsleuth.evidence.denoising.schedule import TO_DATA, TO_NOISE, mix
@@ -93,7 +93,7 @@ def schedule_differs(process: Process, rule: Rule) -> Findings:
             related = [*readers, sampling.schedule.latest.noisy.site, sampling.site]
             yield rule.finding(wrong[0].step.site, _step(wrong[0], rule), related=related)
             return
-    judged = [trial for sampling in _sampled(process) for trial in trials(sampling)]
+    judged = [trial for sampling in _sampled(process) for trial in sampling.trials]
     rule.examined(judged and all(min(t.misfits()) <= rule.limit("misfit") for t in judged))
 
 
@@ -102,7 +102,7 @@ def schedule_differs(process: Process, rule: Rule) -> Findings:
 def input_unscaled(process: Process, rule: Rule) -> Findings:
     """The first input is about as large as training's inputs were at that time."""
     for sampling in _sampled(process):
-        first = [trial for trial in trials(sampling) if trial.step.start is sampling.visits[0]]
+        first = [trial for trial in sampling.trials if trial.step.start is sampling.visits[0]]
         if not (sampling.start and first):
             continue
         (a, b), size = first[0].given, sampling.start.size
@@ -138,7 +138,7 @@ def data_clipped(process: Process, rule: Rule) -> Findings:
     """The range to which a sampler clips its estimate of the clean sample holds the data."""
     for sampling in _sampled(process):
         clean = sampling.schedule.clean
-        for trial in trials(sampling):
+        for trial in sampling.trials:
             for clamp, given in trial.step.clamps:
                 # The estimate is the value in which a perfect model leaves the data alone.
                 data, noise = trial.through(given)
@@ -180,13 +180,13 @@ def _runs_backwards(sampling: Sampling) -> bool:
 
 
 def _agrees(sampling: Sampling, rule: Rule) -> bool:
-    misfits = [np.median(trial.misfits()) for trial in trials(sampling)]
+    misfits = [np.median(trial.misfits()) for trial in sampling.trials]
     return bool(misfits and np.median(misfits) <= rule.limit("misfit"))
 
 
 def _disagreeing(sampling: Sampling, rule: Rule) -> list[Trial]:
     """All of its steps, if each is wrong by every estimate of what training did."""
-    found = trials(sampling)
+    found = sampling.trials
     if not (sampling.is_first or len(found) > 1):
         return []
     return found if all(min(t.misfits()) > rule.limit("misfit") for t in found) else []

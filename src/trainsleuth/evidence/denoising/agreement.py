@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trainsleuth.evidence.denoising.sampling import Sampling, Step, Update
-from trainsleuth.evidence.denoising.schedule import standard_targets
+from trainsleuth.evidence.denoising.schedule import Schedule, standard_targets
+from trainsleuth.evidence.denoising.steps import Step, Update
 from trainsleuth.evidence.snapshot.arrays import Numbers
 
 NEGATED = "minus its target"
@@ -50,8 +50,8 @@ class Trial:
         return update.keep * a + update.pull * c, update.keep * b + update.pull * d
 
 
-def trials(sampling: Sampling) -> list[Trial]:
-    schedule, steps = sampling.schedule, sampling.steps
+def trials_of(steps: list[Step], schedule: Schedule, is_first: bool) -> list[Trial]:
+    """Of the steps that can be judged. With `is_first`, they begin the sampler's loop."""
     # Langevin steps stay at one time, and are not meant to reach another.
     if any(step.start.time == step.end.time and step.update.pull for step in steps):
         return []
@@ -61,7 +61,7 @@ def trials(sampling: Sampling) -> list[Trial]:
         outside = max(map(schedule.distance_outside, (start, end)))
         share = np.interp(end, schedule.times, schedule.noise_shares)
         is_known = outside <= _FURTHEST_OUTSIDE or schedule.is_straight
-        if is_known and (sampling.is_first or share > _LEAST_NOISE):
+        if is_known and (is_first or share > _LEAST_NOISE):
             with np.errstate(all="ignore"):
                 estimates = schedule.estimates(start, end)
             trial = Trial(step, estimates)

@@ -1,22 +1,24 @@
-"""A sampler's first steps, each as: next input = keep * input + pull * output + fresh noise."""
+"""Finds the loops of a sampler among a denoiser's calls, and reads their first steps."""
 
 import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from trainsleuth.evidence.denoising.agreement import Trial, trials_of
 from trainsleuth.evidence.denoising.calls import (
     Distribution,
     Use,
     drawn_from,
-    draws_in,
     looks_like,
     split_like,
     uses_in,
 )
 from trainsleuth.evidence.denoising.schedule import Schedule, schedules_of
+from trainsleuth.evidence.denoising.steps import Step, Update, Visit, is_fresh_noise
 from trainsleuth.evidence.denoising.training import noisings_in
 from trainsleuth.evidence.run import Process
 from trainsleuth.evidence.snapshot import Node, Site, Snapshot
@@ -25,61 +27,6 @@ from trainsleuth.evidence.snapshot.losses import trained_nodes
 from trainsleuth.evidence.snapshot.pairing import paired
 
 _MOST_VISITS = 12
-
-
-@dataclass(eq=False)
-class Visit:
-    """The calls on one input at one time. Guidance makes two."""
-
-    state: Node
-    time: float
-    uses: list[Use]
-
-    @property
-    def outputs(self) -> list[Node]:
-        return [output for use in self.uses for output in use.outputs]
-
-    def is_at(self, state: Node, time: float) -> bool:
-        return self.time == time and np.array_equal(self.state.value.sample, state.value.sample)
-
-
-@dataclass(frozen=True)
-class Update:
-    keep: float
-    pull: float
-    fresh: float = 0
-    """The size of the noise that is added."""
-    draws: tuple[Node, ...] = ()
-
-    def __str__(self) -> str:
-        fresh = f" + {self.fresh:.4g} fresh noise" * bool(self.fresh)
-        sign = "-" if self.pull < 0 else "+"
-        return f"{self.keep:.4g} input {sign} {abs(self.pull):.4g} output{fresh}"
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    start: Visit
-    end: Visit
-    update: Update
-    clamps: list[tuple[Node, Update]]
-    """Each clamp on the way, with what it is given."""
-
-    @property
-    def site(self) -> Site | None:
-        """The last line before the next input that computed with the output."""
-        outputs = set(self.start.outputs)
-        later = {n for output in outputs for n in output.descendants()}
-        made = self.end.state.ancestors(lambda node: node not in outputs)
-        meetings = (
-            node
-            for node in made
-            if node.kind == "sum" and len(node.inputs) > 1 and node in later
-            if not any(
-                n.event > self.start.uses[0].event and _is_fresh_noise(n) for n in node.inputs
-            )
-        )
-        return next((node.site for node in meetings), self.start.uses[0].site)
 
 
 @dataclass(frozen=True)
@@ -109,6 +56,10 @@ class Sampling:
     @property
     def site(self) -> Site | None:
         return self.visits[0].uses[0].site
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        return trials_of(self.steps, self.schedule, self.is_first)
 
 
 def schedules(process: Process) -> list[Schedule]:
@@ -253,7 +204,7 @@ def _update(result: Sum, visit: Visit, sums: Sums) -> Update | None:
     left = {n: float(w[0]) for n, w in combined((rest, 1), (state, -keep)).items()}
     left = {node: weight for node, weight in left.items() if not abs(weight) < 1e-9}
     began = visit.uses[0].call.began
-    if not all(node.event >= began and _is_fresh_noise(node) for node in left):
+    if not all(node.event >= began and is_fresh_noise(node) for node in left):
         return None
     fresh = math.hypot(*(weight * _size(node) for node, weight in left.items()))
     return Update(keep, pull, fresh, tuple(left)) if math.isfinite(keep + pull + fresh) else None
@@ -271,13 +222,6 @@ def _in_terms_of(state: Sum, result: Sum) -> Sum:
         if np.allclose(own, factor * theirs, rtol=first.value.rounding, atol=1e-9):
             return {node: state[first] * factor}
     return state
-
-
-def _is_fresh_noise(node: Node) -> bool:
-    """It may be scaled element by element, as a learned variance does."""
-    while node.kind in ("sum", "move") and len(node.inputs) == 1:
-        node = node.inputs[0]
-    return any(map(draws_in, node.inputs if node.kind == "product" else [node]))
 
 
 def _size(noise: Node) -> float:
