@@ -1,6 +1,6 @@
 """Does `diff --at HEAD` point at each case's fault, and stay silent on a pure rewrite?
 
-    python benchmarks/diff_cases.py ../shared/cases ../shared/new-cases
+    python benchmarks/diff_cases.py benchmarks/cases/round-1 benchmarks/cases/round-2
 
 The fixed version is committed with its names changed throughout. The working tree then holds the
 broken version, or with --silent the fixed one; the committed operations are then respelt too.

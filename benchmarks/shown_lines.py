@@ -1,6 +1,6 @@
 """Does `show code` hold each case's faulty line with its values, after one `watch`?
 
-    python benchmarks/shown_lines.py ../shared/cases ../shared/new-cases
+    python benchmarks/shown_lines.py benchmarks/cases/round-1 benchmarks/cases/round-2
 
 A case whose fault lies in no Python file is left out.
 """

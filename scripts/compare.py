@@ -21,7 +21,11 @@ from trainsleuth.report import Report
 @click.option("--metric", metavar="NAME", help="The series to compare, by its name in the logs.")
 @click.option("--against", metavar="'COMMAND'", help="A baseline command, in quotes: group A.")
 @click.option("--seeds", type=click.IntRange(1), default=DEFAULT_SEEDS, show_default=True)
-@click.option("--jobs", type=click.IntRange(1), help="Runs at a time.  [default: one a core]")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1),
+    help="Runs at a time.  [default: one a core, or one with a GPU]",
+)
 @click.option("--ray", "ray_address", metavar="ADDRESS", help="Run the seeds on a Ray cluster.")
 @click.option(
     "--budget",

@@ -27,6 +27,7 @@ def main(topic: str, record: Path | None, step: int | None, whole: bool, is_json
     layers     activations, gradients and updates
     episode    an episode step by step, and what was learned from it
     settings   the values that took effect, and those that nothing reads
+    time       where the time and the memory went
     code       the project's lines that ran, with their values
     FILE:LINE  every value and operation of those lines
     """
