@@ -140,6 +140,10 @@ class Inventory:
         self._refresh()
         return self._by_parameter.get(identity)
 
+    def known(self, parameter: Any) -> ParameterInfo:
+        """Like `parameter`, but one in a module is not described in the record for this."""
+        return self.parameter_by_id(id(parameter)) or self.parameter(parameter, in_use=False)
+
     def own_parameters(self, module: Any) -> Iterator[tuple[str, Any, ParameterInfo]]:
         owner = self.module(module)
         for name, parameter in vars(module).get("_parameters", {}).items():

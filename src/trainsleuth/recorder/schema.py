@@ -17,8 +17,12 @@ from typing import Any, NamedTuple, Optional, Union, get_args
 
 SNAPSHOT_FORMAT = 1
 SNAPSHOT_SUFFIX = ".snapshot"
+UPDATE_SUFFIX = ".update"
+"""Of a snapshot that holds one update of an agent: its operations, and an `AgentUpdate`."""
 INDEX_MEMBER, VALUES_MEMBER = "snapshot.json", "values.bin"
 SAMPLE_SIZE = 256
+MOST_ROWS = 2048
+"""Of a batch in an agent's update, the values of so many rows are kept."""
 
 Value = Any
 Place = Optional[tuple[str, int]]
@@ -62,7 +66,8 @@ class Array(NamedTuple):
     """`all`; or a `sample` of evenly spaced elements, a `summary` (least, greatest, mean and norm
     of the whole), a `corner` (the first rows), and along the last axis the `row_norms` of a
     gradient or the `nonzero_rows` of a batch of sequences. A layer's output in training also has
-    `unit_highs`: the greatest value of evenly spaced units."""
+    `unit_highs`: the greatest value of evenly spaced units. An agent's update has the `first`
+    elements of a long column."""
     offset: int = 0
     strides: tuple[int, ...] = ()
     """With the offset, they say which elements of a tensor a view of it shows."""
@@ -70,6 +75,10 @@ class Array(NamedTuple):
     """As the record's facts number it."""
     units: int = 0
     """With `unit_highs`, how many there are in all."""
+    memory: int | None = None
+    """In an agent's update: the same for arrays that lie in the same storage."""
+    is_learned: bool | None = None
+    """There, whether it came from a parameter, since its making may have been left out."""
 
 
 class Line(NamedTuple):
@@ -170,5 +179,59 @@ class Occasion(NamedTuple):
     reason: str
 
 
-Event = Union[Line, Call, Op, Backward, Gradient, Update, Batch, Generation, Occasion]
+class EnvironmentStep(NamedTuple):
+    """One step of one lane. An observation is a number, or None if the update does not hold it."""
+
+    observation: int | None
+    next_observation: int | None
+    previous_observation: int | None
+    later_observations: list[int]
+    next_start: int | None
+    """If it ended an episode, the first observation of the next."""
+    environment: int
+    lane: int
+    position: int
+    """How many steps the lane had taken before, in all its episodes."""
+    t: int
+    left: int
+    """How many more its episode took, or -1 if that has not ended."""
+    clock: int
+    end: int
+    action: float
+    """Its first dimension."""
+    reward: float
+    reward_before: float
+    reward_after: float
+
+
+class AgentUpdate(NamedTuple):
+    """When an update came, and what its rows stand for. A round has no environment step in it."""
+
+    round: int
+    in_round: int
+    clock: int
+    fresh_since: int
+    """The steps taken for this round lie between these two clocks."""
+    acts_with_graph: bool
+    """Its losses are built on the calls that chose the actions."""
+    began: int
+    """The first array that was made since the previous backward pass."""
+    optimizers: list[dict[str, Any]]
+    """Each has the numbers of its `parameters`, its `steps`, `moved_at` and `maximises`."""
+    observations: list[tuple[int, list[int | None]]]
+    """Arrays whose rows an environment has returned, each with the observation in each row."""
+    steps: list[EnvironmentStep]
+    """From each of those observations, the latest step of each distinct action and outcome."""
+    unique: list[int]
+    """The observations from which just one step was ever taken."""
+    fresh: list[EnvironmentStep]
+    """Unless all are unique: this round's steps, episode by episode."""
+    forced: list[int]
+    """Arrays that got a gradient inside a network that was called without."""
+    networks: list[dict[str, Any]]
+    """In the first updates, variables that hold a module: `scope`, `name`, `shapes`, `parameters`,
+    whether a calling line reads it (`is_read`), and whether any of it ran (`has_run`)."""
+
+
+Event = Union[Line, Call, Op, Backward, Gradient, Update, Batch, Generation, Occasion, AgentUpdate]
 EVENTS = {kind.__name__: kind for kind in get_args(Event)}

@@ -119,6 +119,8 @@ class Steps:
         if not callable(closure):
             if self.session.sampler.sampling:
                 self._gradients_ready(optimizer)
+            elif self.tape.is_on:
+                self.tape.trace(0)
             return None
 
         def closure_then_look(*args: Any, **kwargs: Any) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch.overrides import TorchFunctionMode, _pop_mode, _push_mode
@@ -14,6 +14,7 @@ from .recording import Handler, Recording
 from .safety import has_own_kernels, is_capturing
 from .tensors import tensors_in
 
+T = TypeVar("T")
 _Tensor, _Parameter = torch.Tensor, torch.nn.Parameter
 
 ESCAPES = frozenset({"item", "tolist", "numpy", "array", "float", "int", "bool", "format"})
@@ -117,9 +118,11 @@ class Tape(TorchFunctionMode):
             with torch._C.DisableTorchFunction():  # A subclass would see us ask for shapes.
                 op = self._note(name, args, kwargs, result)
             if op and copier:
-                self.session.notify((copier.on_op,), op, args, kwargs, _outputs(name, args, result))
+                self.session.notify(
+                    (copier.on_op,), op, args, kwargs, outputs_of(name, args, result)
+                )
             if op and self.rehearsal:
-                outputs = _outputs(name, args, result)
+                outputs = outputs_of(name, args, result)
                 self.session.notify((self.rehearsal.add,), op, func, args, kwargs, outputs)
             if op and listeners:
                 self.session.notify(listeners[1], op, args, kwargs, result)
@@ -148,12 +151,10 @@ class Tape(TorchFunctionMode):
         return self._names[name]
 
     def _add(self, name: str, args: Any, kwargs: dict[str, Any], result: Any) -> Op | None:
-        outputs = _outputs(name, args, result)
+        outputs = outputs_of(name, args, result)
         if not (outputs or name in ESCAPES or name.startswith("foreach")):
             return None
-        inputs = [] if name in _SHAPED_LIKE else _flat_tensors((*args, *kwargs.values()))
-        if name in _FIRST_ARGUMENT_ONLY:
-            del inputs[1:]
+        inputs = flowing_in(name, _flat_tensors((*args, *kwargs.values())))
         self.session.guards_reads |= any(map(has_own_kernels, (*inputs, *outputs)))
         op = Op()
         op.name, op.site, op.call = name, self.session.sites.here(), self.session.current_call
@@ -178,7 +179,14 @@ class Tape(TorchFunctionMode):
         return op
 
 
-def _outputs(name: str, args: Any, result: Any) -> list[Any]:
+def flowing_in(name: str, arguments: list[T]) -> list[T]:
+    """Of an operation's tensor arguments, those whose values reach its result."""
+    return (
+        [] if name in _SHAPED_LIKE else arguments[:1] if name in _FIRST_ARGUMENT_ONLY else arguments
+    )
+
+
+def outputs_of(name: str, args: Any, result: Any) -> list[Any]:
     if isinstance(result, _Tensor):
         return [result]
     if name in _WRITES:

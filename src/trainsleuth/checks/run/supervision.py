@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection
 
 from trainsleuth.evidence.run import Process
-from trainsleuth.evidence.run.agent import UpdateBatch
+from trainsleuth.evidence.run.agent import UpdateBatch, learned_from
 from trainsleuth.evidence.run.environments import Profile
 from trainsleuth.evidence.run.loss_calls import traced_steps, training_losses
 from trainsleuth.evidence.run.wiring import Gradients, updates_by_optimizer
@@ -17,7 +17,9 @@ def is_reinforcement(process: Process) -> bool:
 def learns_by_acting(process: Process) -> bool:
     """Unlike a policy that is trained on demonstrations, and only evaluated in an environment."""
     profiles = process.facts(Profile)
-    is_in_turns = any(p.learned or p.followed > process.steps / 10 for p in profiles)
+    is_in_turns = bool(learned_from(process)) or any(
+        profile.followed > process.steps / 10 for profile in profiles
+    )
     has_updates = process.has("rl.target") or any(b.policy for b in process.facts(UpdateBatch))
     return is_in_turns or has_updates or (is_reinforcement(process) and not profiles)
 

@@ -66,7 +66,6 @@ class Profile(Fact):
     longest: int
     overrun: int
     followed: int
-    learned: int
     width: int
     dtype: str
     declared_width: int | None

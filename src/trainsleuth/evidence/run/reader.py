@@ -2,6 +2,7 @@
 
 import glob
 import json
+from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from trainsleuth.errors import TrainsleuthError
-from trainsleuth.evidence.run.core import Ending, Header, Process, Run
+from trainsleuth.evidence.agents.updates import Updates
+from trainsleuth.evidence.run.core import Ending, Failure, Header, Process, Run
 from trainsleuth.evidence.run.format_1 import migrate
 from trainsleuth.evidence.run.last_seen import add_last_seen, inferred_ending
 from trainsleuth.evidence.snapshot.snapshot import DAMAGE, Snapshot
 from trainsleuth.recorder import RECORD_FORMAT
-from trainsleuth.recorder.schema import SNAPSHOT_SUFFIX
+from trainsleuth.recorder.schema import SNAPSHOT_SUFFIX, UPDATE_SUFFIX
 
 _SAME_JOB_SECONDS = 600
 
@@ -24,6 +26,7 @@ class RecordReader:
         self.folder, self.launches = folder, launches
         self.run = Run()
         self._snapshots: set[Path] = set()
+        self._updates: defaultdict[Process, Updates] = defaultdict(Updates)
         self._offsets: dict[Path, int] = {}
         self._processes: dict[Path, Process | None] = {}
 
@@ -52,14 +55,30 @@ class RecordReader:
         present = set(self.folder.glob(f"*{SNAPSHOT_SUFFIX}"))
         for known in self.run.processes:  # A long run prunes them, and so must its watcher.
             known.snapshots[:] = [kept for kept in known.snapshots if kept.file in present]
+        present.update(self.folder.glob(f"*{UPDATE_SUFFIX}"))
         for file in sorted(present - self._snapshots):
             # "run.host-rank0-12.0003.snapshot" belongs to "run.host-rank0-12.jsonl".
             if process := self._processes.get(file.with_suffix("").with_suffix(".jsonl")):
                 self._snapshots.add(file)
                 try:
-                    process.add_snapshot(Snapshot(file))
+                    snapshot = Snapshot(file)
                 except DAMAGE:
                     process.unreadable += file.exists()
+                    continue
+                if file.suffix == UPDATE_SUFFIX:
+                    self._take_update(process, snapshot)
+                else:
+                    process.add_snapshot(snapshot)
+
+    def _take_update(self, process: Process, snapshot: Snapshot) -> None:
+        """Only its facts are kept, as a long run has hundreds of these."""
+        try:
+            facts = self._updates[process].facts_in(snapshot)
+        except Exception as error:  # The checks that need them are skipped, and the others run.
+            text = f"{type(error).__name__}: {error}"
+            facts = [{"kind": Failure.kind, "part": "trace of an RL update", "error": text}]
+        for fact in facts:
+            process.add(fact)
 
     def _take(self, file: Path, line: bytes) -> None:
         if not line.strip():

@@ -21,12 +21,13 @@ class Array:
         self.requires_grad, self.parameter = stored.requires_grad, stored.parameter
         self.parameter_number, self.units = stored.parameter_number, stored.units
         self.offset, self.strides = stored.offset, tuple(stored.strides)
+        self.memory, self.is_learned = stored.memory, stored.is_learned
         self._pieces, self._content = stored.pieces, content
 
     def __repr__(self) -> str:
         return f"Array({self.number}, {self.dtype}{list(self.shape)})"
 
-    @property
+    @cached_property
     def size(self) -> int:
         return math.prod(self.shape)
 
@@ -47,6 +48,16 @@ class Array:
     def values(self) -> Numbers | None:
         """All of it, if it was small enough to keep."""
         return self._piece("all")
+
+    @cached_property
+    def column(self) -> Numbers | None:
+        """Flat and in float32, with NaN past the elements that an agent's update has kept."""
+        kept = self._piece("first") if self.values is None else self.values
+        if kept is None:
+            return None
+        flat = kept.ravel().astype(np.float32)
+        missing = self.size - flat.size
+        return np.pad(flat, (0, missing), constant_values=np.nan) if missing else flat
 
     @cached_property
     def sample(self) -> Numbers:
@@ -70,6 +81,11 @@ class Array:
         if self.values is None and not is_uncut:
             return None
         return np.moveaxis(kept, axis, -1).reshape(-1, self.shape[axis]).astype(float)
+
+    def lies_in(self, other: "Array") -> bool:
+        """Whether the two are known to be the same stretch of memory."""
+        places = [(each.memory, each.offset, each.size) for each in (self, other)]
+        return self.memory is not None and places[0] == places[1]
 
     @property
     def rounding(self) -> float:

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from trainsleuth.evidence.snapshot.arrays import Array
 from trainsleuth.evidence.snapshot.site import Site
 from trainsleuth.recorder import schema
-from trainsleuth.recorder.operations import Form, Kind, form_of
+from trainsleuth.recorder.operations import CONVERSIONS, RESHAPES, SLICES, Form, Kind, form_of
 from trainsleuth.recorder.walk import breadth_first
 
 _READ_OUT = ("item", "tolist", "numpy", "array", "float", "int", "bool", "format")
+_KEEPING_ORDER = RESHAPES | CONVERSIONS | {"detach"}
+_TURNS = ("transpose", "permute", "t", "T", "mT")
 
 
 @dataclass(eq=False, repr=False)
@@ -56,6 +59,10 @@ class Node:
         return self.value.shape
 
     @property
+    def size(self) -> int:
+        return self.value.size
+
+    @property
     def has_grad(self) -> bool:
         return self.value.requires_grad
 
@@ -88,6 +95,12 @@ class Node:
         return self.site
 
     @property
+    def arguments(self) -> list[schema.Value]:
+        """Those of its operation that are not arrays."""
+        given = (*self.op.args, *self.op.kwargs.values()) if self.op else ()
+        return [value for value in given if not (isinstance(value, dict) and "array" in value)]
+
+    @property
     def library_site(self) -> Site | None:
         return Site(*self.op.library_place) if self.op and self.op.library_place else None
 
@@ -105,6 +118,44 @@ class Node:
         while node.kind in ("move", "stop") and len(node.inputs) == 1:
             node = node.inputs[0]
         return node
+
+    @cached_property
+    def is_reshape(self) -> bool:
+        """It leaves the values, and their order, as they were: `x[:, None]`, not `x[order]`."""
+        if self.kind not in ("move", "stop") or not self.inputs or self.size != self.inputs[0].size:
+            return False
+        if self.function in _TURNS:  # A column turned into a row keeps its order.
+            return self.size in self.shape
+        return self.function in _KEEPING_ORDER or self.function in SLICES
+
+    @property
+    def base(self) -> "Node":
+        """What it is, apart from changes of shape and type."""
+        node = self
+        while node.is_reshape:
+            node = node.inputs[0]
+        return node
+
+    @property
+    def is_pick(self) -> bool:
+        """It takes some elements of its first input."""
+        return self.kind == "pick" or self.function in SLICES
+
+    @cached_property
+    def weight(self) -> "Node | None":
+        """The weight matrix, if it is a layer's operation."""
+        return next((n for n in self.inputs if n.kind == "parameter" and len(n.shape) > 1), None)
+
+    def weights(self) -> list["Node"]:
+        """Of the layers that computed it, last layer first."""
+        found = (node.weight for node in self.ancestors(lambda node: node.is_learned))
+        return list(dict.fromkeys(filter(None, found)))
+
+    @property
+    def head(self) -> "Node | None":
+        """The weight of the last layer that computed it."""
+        found = (node.weight for node in self.ancestors(lambda node: node.is_learned))
+        return next(filter(None, found), None)
 
     def ancestors(self, through: Callable[["Node"], bool] | None = None) -> Iterator["Node"]:
         """Itself and what led to it, nearest first, going on past what `through` accepts."""
@@ -198,9 +249,9 @@ class Graph:
 def _unmade(array: Array) -> Node:
     kind: Kind = "parameter" if array.parameter else "data"
     # A tensor with gradient whose making was not traced has come from some parameter.
-    return Node(
-        array, Form(kind, kind, []), is_learned=bool(array.parameter or array.requires_grad)
-    )
+    guess = bool(array.parameter or array.requires_grad)
+    is_learned = guess if array.is_learned is None else array.is_learned
+    return Node(array, Form(kind, kind, []), is_learned=is_learned)
 
 
 def arrays_in(value: schema.Value, name: str = "") -> Iterator[tuple[str, int]]:

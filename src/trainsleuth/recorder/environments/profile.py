@@ -51,8 +51,6 @@ class Profile:
         self.written_out = Backoff(dense=2)
         self.followed = 0
         """How often an update came straight after one of its steps."""
-        self.learned = 0
-        """How many of its steps were recognised in training batches."""
         self.changed_in_place = self.kept_by_agent = False
         self.normaliser: dict[str, Any] | None = None
         self.dtype = ""
@@ -127,7 +125,6 @@ class Profile:
             "longest": self.longest,
             "overrun": self.overrun,
             "followed": self.followed,
-            "learned": self.learned,
             "width": self._width,
             "dtype": self.dtype,
             "declared_width": len(self._bounds[0]) if self._bounds else None,

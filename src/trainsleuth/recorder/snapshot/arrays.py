@@ -130,6 +130,22 @@ class Arrays:
             self._keep(number, **{"all" if is_whole else "sample": copy})
         return self._by_content[key]
 
+    def add(self, array: Array) -> int:
+        """One that the caller describes. It has no values until some are kept."""
+        self.table.append(array)
+        self._levels.append(BRIEF)
+        return len(self.table) - 1
+
+    def keep_first(self, number: int, tensor: Any, most: int) -> None:
+        if _is_readable(tensor):
+            is_whole = tensor.numel() <= most
+            kept = tensor if is_whole else tensor.reshape(-1)[:most]
+            self._keep(number, **{"all" if is_whole else "first": _copied(kept)})
+
+    def keep_sample(self, number: int, tensor: Any) -> None:
+        if _is_readable(tensor):
+            self._keep(number, sample=_copied(_sample(tensor)))
+
     def forget_tensors(self) -> None:
         self._by_tensor = {}
 
@@ -137,12 +153,15 @@ class Arrays:
         """Turns the copies into `Piece`s of the bytes returned, with one read from each device."""
         on_device: dict[Any, list[tuple[dict[str, Any], str]]] = {}
         parts, offset = [], 0
+        offsets: dict[bytes, int] = {}
         for array in self.table:
             for name, (dtype, shape, content) in array.pieces.items():
                 if isinstance(content, bytes):
-                    array.pieces[name] = Piece(dtype, shape, offset)
-                    parts.append(content)
-                    offset += len(content)
+                    if content not in offsets:
+                        offsets[content] = offset
+                        parts.append(content)
+                        offset += len(content)
+                    array.pieces[name] = Piece(dtype, shape, offsets[content])
                 else:
                     on_device.setdefault(content.device, []).append((array.pieces, name))
         for places in on_device.values():
@@ -170,9 +189,7 @@ class Arrays:
         strides: tuple[int, ...] = (),
     ) -> int:
         about = library, dtype, shape, device, requires_grad, parameter
-        self.table.append(Array(*about, {}, offset, strides, parameter_number))
-        self._levels.append(BRIEF)
-        return len(self.table) - 1
+        return self.add(Array(*about, {}, offset, strides, parameter_number))
 
     def _affordable(self, level: int) -> int:
         while self._bytes > _BYTES[level]:

@@ -18,6 +18,8 @@ from .statements import SourceFile, Statement
 _gettrace = sys.gettrace
 # A library that makes so many calls without reaching the project is left alone until it returns.
 _IDLE_CALLS = 20_000
+# After that has happened so often in a row, the loop is taken to be all a library's.
+_IDLE_SPELLS = 3
 # New calls of a function are left alone once it has repeated itself for so many lines.
 _REPEATS = 5_000
 _COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>", "<lambda>")
@@ -70,7 +72,7 @@ class Activation:
     def on_event(self, frame: FrameType, event: str, result: Any) -> None:
         tracer = self.tracer
         if event == "line":
-            tracer.calls_left = _IDLE_CALLS
+            tracer.calls_left, tracer.idle_spells = _IDLE_CALLS, 0
             statement = self.function.statements.get(frame.f_lineno)
             if statement is not self.statement:
                 if statement is not None and statement in tracer.quiet:
@@ -100,7 +102,7 @@ class LineTracer:
     ) -> None:
         self.session, self._move, self._on_source = session, move, on_source
         self.quiet: set[Statement] = set()
-        self.events_left = self.calls_left = 0
+        self.events_left = self.calls_left = self.idle_spells = 0
         self._functions: dict[int, tuple[CodeType, Function | None]] = {}
         self._sources: dict[str, SourceFile | None] = {}
         self._on_call = self._called
@@ -122,6 +124,11 @@ class LineTracer:
         if _gettrace() is None and session.handling and get_ident() == session.thread:
             return session.line_tracer is not None
         return _gettrace() is self._on_call
+
+    @property
+    def finds_lines(self) -> bool:
+        """Whether it has lately reached the project, so that to wake it is worth the cost."""
+        return self.idle_spells < _IDLE_SPELLS
 
     def wake(self, events: int = 0) -> None:
         """Trace at least `events` more, unless a debugger or a coverage tool is tracing."""
@@ -210,6 +217,7 @@ class LineTracer:
 
     def _leave_alone(self, frame: FrameType) -> None:
         self.sleep()
+        self.idle_spells += 1
         while frame.f_back and not _activation(frame.f_back):
             frame = frame.f_back
         if frame.f_back and frame.f_trace is None:

@@ -41,13 +41,11 @@ from .vocabularies import Vocabularies
 _RUNS_PER_STATEMENT = 3
 _MOST_KEYS = 200
 _LONGEST_SOURCE = 300_000
-# An event is a call or a line, and costs about a third of a microsecond.
+# An event is a call or a line, and costs a few microseconds.
 _EVENTS_IN_SET_UP = 4_000_000
 _EVENTS_IN_SNAPSHOT = 300_000
 _EVENTS_TO_SCOUT = {True: 3_000_000, False: 200_000}
 _LONGEST_TURN = 4
-# After so many snapshots with no line of the project, the loop is taken to be all a library's.
-_TRIES_FOR_LINES = 3
 
 
 class Snapshots(Sensor):
@@ -67,7 +65,7 @@ class Snapshots(Sensor):
         asked = session.environ.get(SNAPSHOT_STEPS_VARIABLE)
         self._asked = {int(step) - 1 for step in (asked or "").split(",") if step}
         self._scouting = self._to_scout = _EVENTS_TO_SCOUT[session.disposable] * (asked is None)
-        self._modules_seen = self._without_lines = 0
+        self._modules_seen = 0
         self._forked_in_snapshot = False
         self._is_off = False
         self.lines.install()
@@ -132,7 +130,7 @@ class Snapshots(Sensor):
     def before_forward(self, call: Call) -> None:
         if self.snapshot:
             self.snapshot.before_forward(call)
-            if not call.parent and (self._runs or self._without_lines < _TRIES_FOR_LINES):
+            if not call.parent and self.lines.finds_lines:
                 self.lines.wake()
 
     def after_forward(self, call: Call) -> None:
@@ -253,7 +251,6 @@ class Snapshots(Sensor):
         session, snapshot, self.snapshot = self.session, self.snapshot, None
         assert snapshot
         snapshot.is_open = False
-        self._without_lines = 0 if self._runs else self._without_lines + 1
         snapshot.arrays.forget_tensors()
         session.tape.copier, session.forwards.calls_wanted = None, 0
         for activation, _ in self.lines.running():
@@ -283,7 +280,7 @@ class Snapshots(Sensor):
         lines = self.lines
         if lines.quiet is self._seen:
             self._scouting = lines.events_left
-        if self._scouting > 0 and not (self._is_off or self.session.compiles):
+        if self._scouting > 0 and lines.finds_lines and not (self._is_off or self.session.compiles):
             if lines.quiet is not self._seen:
                 lines.quiet = self._seen
                 lines.wake(self._scouting)

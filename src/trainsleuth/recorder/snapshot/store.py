@@ -9,14 +9,22 @@ import zipfile
 from collections.abc import Hashable, Sequence
 
 from ..record import Record
-from ..schema import INDEX_MEMBER, SNAPSHOT_SUFFIX, VALUES_MEMBER, Array, Event, Header
+from ..schema import (
+    INDEX_MEMBER,
+    SNAPSHOT_SUFFIX,
+    UPDATE_SUFFIX,
+    VALUES_MEMBER,
+    Array,
+    Event,
+    Header,
+)
 
-_MOST_BYTES = 32_000_000
+_MOST_BYTES = {SNAPSHOT_SUFFIX: 32_000_000, UPDATE_SUFFIX: 16_000_000}
 
 
 class Store:
-    def __init__(self, record: Record) -> None:
-        self._record = record
+    def __init__(self, record: Record, suffix: str = SNAPSHOT_SUFFIX) -> None:
+        self._record, self._suffix = record, suffix
         self._files: list[tuple[Hashable, str, int]] = []
         self._count = 0
 
@@ -27,10 +35,10 @@ class Store:
         arrays: Sequence[Array],
         events: Sequence[Event],
         values: bytes,
-    ) -> None:
-        """`key` is shared by the snapshots that show the same thing at different times."""
+    ) -> int:
+        """Returns its size. `key` is shared by those that show one thing at different times."""
         self._count += 1
-        path = f"{self._record.stem}.{self._count:04}{SNAPSHOT_SUFFIX}"
+        path = f"{self._record.stem}.{self._count:04}{self._suffix}"
         tagged = [(type(event).__name__, *event) for event in events]
         index = json.dumps({"header": header, "arrays": arrays, "events": tagged})
         try:
@@ -45,11 +53,12 @@ class Store:
             raise
         self._files.append((key, path, size))
         self._prune()
+        return size
 
     def _prune(self) -> None:
         """Those between the first and the latest of a kind go first, oldest first."""
         files = self._files
-        while len(files) > 2 and sum(size for _, _, size in files) > _MOST_BYTES:
+        while len(files) > 2 and sum(size for _, _, size in files) > _MOST_BYTES[self._suffix]:
             keys = [key for key, _, _ in files]
             between = (i for i, k in enumerate(keys) if k in keys[:i] and k in keys[i + 1 :])
             _remove(files.pop(next(between, len(files) // 2))[1])

@@ -10,7 +10,7 @@ from trainsleuth.checks.registry import Findings, Rule, Skip, check
 from trainsleuth.checks.run.rl import require_environments
 from trainsleuth.evidence.listing import listed
 from trainsleuth.evidence.run import Run
-from trainsleuth.evidence.run.agent import SupervisedInputs, UpdateBatch
+from trainsleuth.evidence.run.agent import UpdateBatch, learned_from, supervised_inputs
 from trainsleuth.evidence.run.agent_rows import value_rows
 from trainsleuth.evidence.run.environments import Environment, environments
 from trainsleuth.report.summary import counted
@@ -168,7 +168,8 @@ def same_episode_repeated(run: Run, rule: Rule) -> Findings:
     starts = {e.start for env in environments(run) for e in env.episodes}
     for env in live:
         seeds = Counter((e.seed, e.start) for e in env.episodes)
-        is_learned_from = env.profile.learned or env.profile.followed >= rule.limit("episodes")
+        is_in_batches = env.profile.number in learned_from(env.process)
+        is_learned_from = is_in_batches or env.profile.followed >= rule.limit("episodes")
         if not (env.collects and is_learned_from and seeds.total() >= rule.limit("episodes")):
             continue
         own, seed = {start for _, start in seeds} - {None}, next(iter(seeds))[0]
@@ -196,7 +197,8 @@ def feature_constant_after_pretraining(run: Run, rule: Rule) -> Findings:
     env = max(live, key=lambda env: env.profile.steps, default=None)
     if not env or env.profile.steps < rule.limit("steps"):
         raise Skip("too few environment steps were seen")
-    batches = [b for b in run.facts(SupervisedInputs) if len(b.varying) == env.profile.width]
+    seen = (batch for process in run.processes for batch in supervised_inputs(process))
+    batches = [batch for batch in seen if len(batch.varying) == env.profile.width]
     if not batches:
         raise Skip("no supervised training on observations was seen")
     rule.examined()

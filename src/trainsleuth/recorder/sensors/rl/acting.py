@@ -12,7 +12,7 @@ from ...environments.history import Episode, History
 from ...environments.profile import Profile
 from ...sites import Site
 from ...tensors import argument, is_plain, tensors_in
-from .states import Keys, keys_of, recognise
+from .observations import Keys, keys_of, recognise
 
 _MOST_CALLS, _MOST_ROWS = 8, 4096
 _MOST_ALIASES = 100_000

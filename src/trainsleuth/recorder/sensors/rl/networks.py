@@ -1,7 +1,4 @@
-"""Finds a target network that is missing from the target, among the program's variables.
-
-What a variable is called plays no part: only what it holds, and whether it is used for a call.
-"""
+"""Lists the variables that hold networks, and which of them are used for a call."""
 
 from __future__ import annotations
 
@@ -13,19 +10,20 @@ from typing import Any
 
 import torch
 
+from ...inventory import Inventory
 from ...sites import Sites, variables
 
 _FRAMES, _MOST_PLACES = 3, 200
 
 
 class Networks:
-    def __init__(self, sites: Sites) -> None:
-        self._sites = sites
+    def __init__(self, sites: Sites, inventory: Inventory) -> None:
+        self._sites, self._inventory = sites, inventory
         self._places: set[object] = set()
         self._called: set[int] = set()
         """The `id` of each parameter of a module that has been called."""
-        self._variables: dict[object, dict[str, frozenset[int]]] = {}
-        """By scope, the variables that a calling line read, with their modules' parameters."""
+        self._scopes: dict[object, int] = {}
+        self._read: dict[tuple[object, str], dict[str, Any]] = {}
 
     def note_call(self, module: Any) -> None:
         frames = self._frames()
@@ -38,34 +36,26 @@ class Networks:
             read = _names_on_line(frame)
             for scope, name, held in _modules_in(frame):
                 if name in read:
-                    parameters = frozenset(map(id, held.parameters()))
-                    self._variables.setdefault(scope, {})[name] = parameters
+                    self._read[scope, name] = self._described(scope, name, held, is_read=True)
 
-    def aliases(self, head: Any) -> tuple[str, str] | None:
-        """Two variables side by side that are called as two networks, and hold the same weights."""
-        for held in self._variables.values():
-            for first, second in itertools.combinations(held, 2):
-                if held[first] == held[second] and id(head) in held[first]:
-                    return first, second
-        return None
-
-    def idle_copy(self, head: Any, trained: set[int]) -> str | None:
-        """A module that is built like the one with this last layer, and never trained or called."""
+    def variables(self) -> list[dict[str, Any]]:
+        """Those that a calling line has read, and then all that the running lines can see."""
         found = (held for frame in self._frames() for held in _modules_in(frame))
-        parameters = {name: list(module.parameters()) for _, name, module in found}
-        online = [_shapes(own) for own in parameters.values() if any(p is head for p in own)]
-        busy = trained | self._called
-        for name, own in parameters.items():
-            if _shapes(own) in online and busy.isdisjoint(map(id, own)):
-                return name
-        return None
+        return [*self._read.values(), *(self._described(*held, is_read=False) for held in found)]
+
+    def _described(self, scope: object, name: str, module: Any, *, is_read: bool) -> dict[str, Any]:
+        parameters = list(module.parameters())
+        return {
+            "scope": self._scopes.setdefault(scope, len(self._scopes)),
+            "name": name,
+            "shapes": [tuple(parameter.shape) for parameter in parameters],
+            "parameters": [self._inventory.known(parameter).number for parameter in parameters],
+            "is_read": is_read,
+            "has_run": not self._called.isdisjoint(map(id, parameters)),
+        }
 
     def _frames(self) -> list[FrameType]:
         return [frame for _, frame in itertools.islice(self._sites.frames(), _FRAMES)]
-
-
-def _shapes(parameters: list[Any]) -> list[tuple[int, ...]]:
-    return [tuple(parameter.shape) for parameter in parameters]
 
 
 def _modules_in(frame: FrameType) -> Iterator[tuple[object, str, Any]]:

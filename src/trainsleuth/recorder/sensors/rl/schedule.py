@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 _STRETCH = 4
 _LONGEST_EPOCH = 32
 _LATER_IN_ROUND = (8, 16, 48, 128)
@@ -14,8 +16,12 @@ class Schedule:
         self.round = self.index = self.updates = 0
         self.fresh_since = self.clock = 0
         """The steps taken for this round lie between these two clocks."""
-        self.rows_seen = 0
-        self.is_on_policy = False
+        self.rows_seen: Counter[object] = Counter()
+        """In this round, by each loss."""
+        self.awaits_optimizer = False
+        """One that stepped in the last round has yet to in this."""
+        self.is_on_policy = self.has_copy = False
+        """A network's copy shows how it follows only over updates in a row."""
         self._budget_factor = budget_factor
         self._spent = 0.0
         self._round_is_sampled = False
@@ -29,7 +35,8 @@ class Schedule:
             return True
         if not (self._round_is_sampled and self.is_on_policy):
             return False
-        in_first_epoch = self.rows_seen < self.clock - self.fresh_since and index < _LONGEST_EPOCH
+        rows = 0 if self.awaits_optimizer else min(self.rows_seen.values(), default=0)
+        in_first_epoch = rows < self.clock - self.fresh_since and index < _LONGEST_EPOCH
         return in_first_epoch or index in _LATER_IN_ROUND
 
     def look_now(self) -> None:
@@ -37,7 +44,7 @@ class Schedule:
 
     def begin_update(self, clock: int, *, traced: bool) -> None:
         if clock != self.clock or not self.updates:
-            self.round, self.index, self.rows_seen = self.round + 1, 0, 0
+            self.round, self.index, self.rows_seen = self.round + 1, 0, Counter()
             self.fresh_since, self.clock = self.clock, clock
             self._round_is_sampled = traced
         else:
@@ -45,7 +52,7 @@ class Schedule:
         self.updates += 1
         if self._stretch > 0:
             self._stretch -= 1
-        elif traced and (self.index == 0 or not self.is_on_policy):
+        elif traced and (self.index == 0 or self.has_copy or not self.is_on_policy):
             self._stretch = _STRETCH - 1
 
     def spend(self, cost: float) -> None:

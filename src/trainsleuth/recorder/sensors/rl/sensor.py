@@ -108,7 +108,7 @@ class Reinforcement(Sensor):
 
     def on_exit(self) -> None:
         self.monitor.catch_up()
-        self.updates.write_backward_pass()
+        self.updates.write_update()
         self.acting.report()
         self.monitor.report()
 
@@ -127,7 +127,7 @@ class Reinforcement(Sensor):
             self._taps.tap_project(self.session.sites, (torch.nn.Module, torch.optim.Optimizer))
 
     def _forked(self) -> None:
-        self.updates.is_tracing, self.session.tape.follower = False, None
+        self.updates.forked()
         self.monitor.forget()
 
     def _failed(self, error: Exception) -> None:
@@ -265,8 +265,8 @@ class Reinforcement(Sensor):
             if (grad_enabled and may_learn) or not is_acting:
                 if updates.is_rl or _size(module) <= _LARGEST_UNKNOWN_MODEL:
                     updates.start()
-        if updates.targets.is_searching and not updates.schedule.is_on_policy:
-            updates.targets.networks.note_call(module)
+        if updates.networks_wanted > 0:
+            updates.networks.note_call(module)
 
 
 def _rows(tensor: Any) -> int:

@@ -1,7 +1,8 @@
-"""Traces some of the agent's updates with their values, and writes what each is trained on."""
+"""Traces some of the agent's updates, and writes each as a snapshot for `evidence/agents`."""
 
 from __future__ import annotations
 
+import bisect
 import functools
 import math
 from threading import get_ident
@@ -9,44 +10,52 @@ from typing import Any
 
 import torch
 
+from ... import schema
 from ...environments.history import History
 from ...inventory import parameters_of
+from ...operations import spellings
 from ...session import Session
+from ...snapshot.store import Store
 from ...tensors import is_plain
-from .backward_pass import BackwardPass
-from .flow import Flow, Node
-from .recurrent import RECURRENT, burn_ins
+from .networks import Networks
+from .observations import steps_behind
 from .schedule import Schedule
-from .states import States
-from .targets import Targets
+from .trace import Distribution, Trace, Value
+from .update_copy import Surroundings, UpdateCopy
 
 _DISTRIBUTIONS = ("Bernoulli", "Beta", "Categorical", "MultivariateNormal", "Normal")
-_MOST_NODES, _MOST_NODES_UNLESS_RL = 60_000, 3_000
+_ADDITIONS = spellings("add", "sub", "rsub")
+_MOST_VALUES, _MOST_VALUES_UNLESS_RL = 60_000, 3_000
 _WIDEST_INPUT = 256
+_UPDATES_WITH_NETWORKS = 8
+# What an ordinary update costs. A larger one counts as several.
+_USUAL_VALUES, _USUAL_BYTES = 1_000, 64_000
 
 
 class Updates:
     def __init__(self, session: Session, history: History) -> None:
         self.session, self.history = session, history
         self.schedule = Schedule(2.0 if session.disposable else 1.0)
-        self.is_tracing = self.bootstraps = False
+        self.is_tracing = self.may_bootstrap = False
         self.acts_with_graph: bool | None = None
-        """Whether losses are built from the graph of the acting calls; None until one was seen."""
+        """Whether losses are built from the graph of the acting calls; None while unknown."""
         self.smallest_batch = math.inf
         self.entered_without_grad = False
-        self._flow, self.targets = Flow(session.sites), Targets(session)
+        self.networks = Networks(session.sites, session.inventory)
+        self.networks_wanted = _UPDATES_WITH_NETWORKS
+        """How many more updates are written with the variables that hold networks."""
+        self._trace = Trace(session.sites)
+        self._store = Store(session.record, schema.UPDATE_SUFFIX)
         self._paused = self._patched = False
-        self._backward: BackwardPass | None = None
-        self._about: dict[str, Any] = {}
-        self._critics: set[int] = set()
-        self._forced: set[Node] = set()
+        self._unfinished: tuple[UpdateCopy, schema.AgentUpdate, int] | None = None
+        self._forced: set[Value] = set()
         self._last_steps: dict[int, int] = {}
         """The clock at each optimizer's last step."""
-        self._update_began = self._last_action = 0
+        self._first_op = self._first_value = self._last_action = 0
 
     @property
     def is_rl(self) -> bool:
-        return self.bootstraps or self.history.clock > 0
+        return self.may_bootstrap or self.history.clock > 0
 
     @property
     def wanted(self) -> bool:
@@ -54,201 +63,184 @@ class Updates:
         return self.schedule.wants_next(self.history.clock + bool(self.acts_with_graph))
 
     def start(self) -> None:
-        self._paused = False
-        if not self.is_tracing:
+        """Or go on, after a backward pass."""
+        if self._paused or not self.is_tracing:
             self._patch_distributions()
-            self.is_tracing = True
+            self.is_tracing, self._paused = True, False
             self.session.tape.follow(self._on_op)
 
     def stop(self) -> None:
         if self.is_tracing:
             self.is_tracing = False
             self.session.tape.follow(None)
-        self._forget()
+        self._trace.clear()
+        self._forced = set()
+        self._first_op = self._first_value = self._last_action = 0
+
+    def forked(self) -> None:
+        self.is_tracing, self.session.tape.follower, self._unfinished = False, None, None
+        self._store = Store(self.session.record, schema.UPDATE_SUFFIX)
 
     def on_environment_step(self) -> None:
-        self.write_backward_pass()
+        self.write_update()
         if self.acts_with_graph is False or self._paused:
             self.stop()
-        self._last_action = len(self._flow.nodes)
+        self._last_action = len(self._trace.values)
 
     def on_backward(self, loss: Any) -> None:
-        self.write_backward_pass()
-        node = self._flow.maker(loss) if self.is_tracing else None
-        self.schedule.begin_update(self.history.clock, traced=node is not None)
-        if node is None:
+        self.write_update()
+        trace, was_wanted = self._trace, self.wanted
+        value = trace.value_of(loss) if self.is_tracing else None
+        self.schedule.begin_update(self.history.clock, traced=value is not None)
+        if value is None or value.op is None:
+            self._note_graph(is_older=was_wanted)
             return self.stop()
         self._paused = True
-        self._backward = backward = BackwardPass(
-            node, self.history, self._critics, self.session.on_gradient
-        )
-        self.bootstraps |= any(regression.future for regression in backward.regressions)
-        if backward.terms or backward.regressions:
-            oldest = min(n.number for n in backward.nodes if n.kind != "parameter")
-            self.acts_with_graph = bool(self.acts_with_graph) or oldest < self._last_action
-        recent = self._flow.nodes[self._update_began :]
-        self._update_began = len(self._flow.nodes)
-        self.schedule.spend(max(1, len(recent) / 1000))
-        if not any(regression.bootstraps for regression in backward.regressions):
-            self._note_inputs(backward)
+        self.session.tape.follow(None)
+        around = Surroundings(value, trace.ops[self._first_op :])
+        self.schedule.spend(max(1, (len(trace.values) - self._first_value) / _USUAL_VALUES))
+        self.may_bootstrap = self.may_bootstrap or _adds_estimate_to_data(around)
+        if self.history.clock:
+            made = [each for each in around.trained if not each.is_parameter]
+            has_acted = any(each.number < self._last_action for each in made)
+            self.acts_with_graph = bool(self.acts_with_graph) or has_acted
+            self._note_graph(is_older=any(map(_was_made_untraced, made)))
+        self._note_inputs(around)
         if self.is_rl:
-            self._about = self._describe(backward)
-            self._look_at_networks(backward, node, recent)
+            self._copy(value, around)
+        self._first_op, self._first_value = len(trace.ops), len(trace.values)
 
     def on_optimizer_step(self, optimizer: Any) -> None:
         self._last_steps[id(optimizer)] = self.history.clock
         if self.is_tracing:
-            self.write_backward_pass()
-            self._paused = False
-            if not self.wanted:
-                self.stop()
+            self.write_update()
+            self.start() if self.wanted else self.stop()
 
-    def write_backward_pass(self) -> None:
-        backward, self._backward = self._backward, None
-        if backward is None:
-            return
-        backward.release()
-        if not self._about:  # It came before any sign of RL, as behaviour cloning does.
-            return
-        write, schedule = self.session.write, self.schedule
-        for batch in backward.batches(schedule.fresh_since):
-            part = batch.get("policy") or batch["value"]
-            rows = len(part.get("weight") or part["target"])
-            if "policy" in batch:
-                schedule.is_on_policy = True
-                schedule.rows_seen += rows
-            self.smallest_batch = min(self.smallest_batch, rows)
-            schedule.spend(rows / 256 - 1)
-            write("rl.batch", **self._about, **batch)
-        for gradient in (*backward.term_gradients(), *backward.soft_terms()):
-            if self.session.due(("rl.pull", gradient["term"], gradient["site"])):
-                write("rl.pull", **gradient, maximises=self._about["maximises"])
-        for squashing in backward.squashings():
-            if self.session.due(("rl.squashing", squashing["site"])):
-                write("rl.squashing", **squashing)
+    def write_update(self) -> None:
+        unfinished, self._unfinished = self._unfinished, None
+        if unfinished:
+            copy, update, step = unfinished
+            copy.release()
+            values = copy.finish()
+            header = schema.Header(schema.SNAPSHOT_FORMAT, "an update", None, step, step, 0, {})
+            events = [*copy.events, update]
+            size = self._store.write(object(), header, copy.arrays.table, events, values)
+            self.schedule.spend(size / _USUAL_BYTES - 1)
 
-    def _describe(self, backward: BackwardPass) -> dict[str, Any]:
-        optimizers = self.session.inventory.optimizers()
-        weights = {id(w) for term in backward.terms[:1] for w in term.node.weights()}
-        moving = [o for o in optimizers if any(id(p) in weights for p in parameters_of(o))]
+    def _note_graph(self, *, is_older: bool) -> None:
+        """A graph that is older than the trace may come from acting, as after pretraining."""
+        if is_older and self.acts_with_graph is False and self.session.due("rl.graph", dense=1):
+            self.acts_with_graph = None
+
+    def _copy(self, loss: Value, around: Surroundings) -> None:
+        session, schedule, inventory = self.session, self.schedule, self.session.inventory
+        copy, optimizers = UpdateCopy(loss, around, inventory), inventory.optimizers()
+        observations = copy.observations(self.history)
+        trained = [p for o in optimizers for p in parameters_of(o) if p.dim() > 1]
+        schedule.has_copy = copy.keep_weights(trained)
+        update = schema.AgentUpdate(
+            schedule.round,
+            schedule.index,
+            schedule.clock,
+            schedule.fresh_since,
+            bool(self.acts_with_graph),
+            began=bisect.bisect_left([value.number for value in copy.numbers], self._first_value),
+            optimizers=list(map(self._described, optimizers)),
+            forced=[copy.numbers[value] for value in self._forced if value in copy.numbers],
+            networks=self.networks.variables() if self.networks_wanted > 0 else [],
+            **steps_behind(self.history, observations, schedule.fresh_since),
+        )
+        self.networks_wanted -= 1
+        fresh = sum(step.clock >= schedule.fresh_since for step in update.steps)
+        is_fresh = 2 * fresh > len(update.steps)
+        schedule.is_on_policy = bool(schedule.clock) and (is_fresh or not schedule.has_copy)
+        trained_first = next((id(v.tensor) for v in around.trained if v.is_parameter), None)
+        schedule.rows_seen[trained_first] += around.rows
+        moved = (self._last_steps.get(id(optimizer), 0) for optimizer in optimizers)
+        schedule.awaits_optimizer = schedule.fresh_since in moved
+        self.smallest_batch = min(self.smallest_batch, around.rows)
+        self._unfinished = copy, update, session.step
+        copy.keep_values(observations)
+
+    def _described(self, optimizer: Any) -> dict[str, Any]:
+        inventory = self.session.inventory
         return {
-            "round": self.schedule.round,
-            "index": self.schedule.index,
-            "clock": self.schedule.clock,
-            "fresh_since": self.schedule.fresh_since,
-            "policy_moved_at": max((self._last_steps.get(id(o), -1) for o in moving), default=None),
-            "maximises": any(g.get("maximize") for o in optimizers for g in o.param_groups),
+            "parameters": [inventory.known(each).number for each in parameters_of(optimizer)],
+            "steps": inventory.optimizer(optimizer).steps,
+            "moved_at": self._last_steps.get(id(optimizer), -1),
+            "maximises": any(group.get("maximize") for group in optimizer.param_groups),
         }
 
-    def _look_at_networks(self, backward: BackwardPass, loss: Node, recent: list[Node]) -> None:
-        for regression in backward.regressions[:2]:
-            if regression.bootstraps:
-                used = (regression.future or regression.target).weights()
-            elif regression.all_actions and not regression.target.learned:  # Built in numpy.
-                used = _weights_in(recent)
-            else:
-                continue
-            site = (regression.next_value or regression.target).site
-            if fact := self.targets.look(regression.prediction.weights(), used, site):
-                self.session.write("rl.target", **fact)
-        if not (backward.regressions or self.bootstraps or any(t.ratio for t in backward.terms)):
-            online = [node for node in backward.nodes if node.weight is not None]
-            if online and _has_copy_on_other_inputs(online[0], recent, backward.states):
-                if fact := self.targets.look(_weights_in(online), _weights_in(recent), loss.site):
-                    self.session.write("rl.target", **fact)
-        if not self.acts_with_graph:
-            for fact in burn_ins(recent, loss, self._forced):
-                if self.session.due(("rl.burn-in", fact["site"])):
-                    self.session.write("rl.burn-in", **fact)
-
-    def _note_inputs(self, backward: BackwardPass) -> None:
-        """What varies in supervised batches, in case this is pretraining for RL."""
-        layers = (node for node in backward.nodes if node.function == "linear")
-        inputs = (node.inputs[0] for node in layers if not node.inputs[0].learned)
-        node = next((n for n in inputs if n.tensor is not None and len(n.shape) == 2), None)
-        if node is None or node.shape[0] < 8 or node.shape[1] > _WIDEST_INPUT:
-            return
-        if not any(term.ratio or term.factor for term in backward.terms):
-            if self.session.due(("rl.inputs", node.shape[1])):
-                rows = node.tensor.detach().float()
-                varying = (rows != rows.median(dim=0).values).float().mean(dim=0)
-                site = node.children[0].site
-                self.session.write("rl.inputs", rows=len(rows), varying=varying, site=site)
+    def _note_inputs(self, around: Surroundings) -> None:
+        """What varies in the batches, in case this is pretraining for RL."""
+        layers = (value.op for value in around.trained if value.op and value.op.name == "linear")
+        for layer in layers:
+            given = layer.inputs[0]
+            if not given.is_learned and is_plain(given.tensor) and len(given.shape) == 2:
+                count, width = given.shape
+                if count >= 8 and width <= _WIDEST_INPUT and self.session.due(("rl.inputs", width)):
+                    rows = given.tensor.detach().float()
+                    middle = rows.sort(dim=0).values[(count - 1) // 2]
+                    varying = (rows != middle).float().mean(dim=0)
+                    self.session.write("rl.inputs", rows=count, varying=varying, site=layer.site)
+                return
 
     def _on_op(self, name: str, args: Any, kwargs: Any, result: Any) -> None:
         if self._paused:
             return
-        flow = self._flow
+        trace = self._trace
+        known = len(trace.values)
         try:
-            known = len(flow.nodes)
-            flow.add(name, args, kwargs, result)
-            if name in RECURRENT and self.entered_without_grad:
-                self._forced.update(node for node in flow.nodes[known:] if node.has_grad)
+            trace.add(name, args, kwargs, result)
         except Exception as error:
             self._paused = True
             self.session.note_failure("trace of an RL update", error)
-        if known > (_MOST_NODES if self.is_rl else _MOST_NODES_UNLESS_RL) or flow.is_full:
-            self.schedule.spend(known / 1000)
+        if len(trace.values) == known:
+            return
+        if self.entered_without_grad:
+            self._forced.update(v for v in trace.values[known:] if v.has_grad and v.op)
+        if known > (_MOST_VALUES if self.is_rl else _MOST_VALUES_UNLESS_RL) or trace.is_full:
+            self.schedule.spend(known / _USUAL_VALUES)
             self.acts_with_graph = False if self._last_action else self.acts_with_graph
             self.stop()
-
-    def _forget(self) -> None:
-        self._flow.clear()
-        self._forced = set()
-        self._update_began = self._last_action = 0
 
     def _patch_distributions(self) -> None:
         if not self._patched:
             self._patched = True
             for kind in _DISTRIBUTIONS:
                 for method in ("log_prob", "entropy"):
-                    self.session.patch(getattr(torch.distributions, kind), method, self._as_one_op)
+                    wrap = functools.partial(self._as_one_op, kind)
+                    self.session.patch(getattr(torch.distributions, kind), method, wrap)
 
-    def _as_one_op(self, original: Any) -> Any:
+    def _as_one_op(self, kind: str, original: Any) -> Any:
         @functools.wraps(original)
         def method(distribution: Any, *args: Any, **kwargs: Any) -> Any:
             if not self.is_tracing or self._paused or get_ident() != self.session.thread:
                 return original(distribution, *args, **kwargs)
-            held = [v for v in vars(distribution).values() if isinstance(v, torch.Tensor)]
+            held = {n: v for n, v in vars(distribution).items() if isinstance(v, torch.Tensor)}
             self._paused = True
             try:
                 result = original(distribution, *args, **kwargs)
             finally:
                 self._paused = False
             with torch._C.DisableTorchFunction():
-                self._on_op(original.__name__, (distribution, *held, *args), kwargs, result)
+                self._on_op(original.__name__, (Distribution(kind, held), *args), kwargs, result)
             return result
 
         return method
 
 
-def _has_copy_on_other_inputs(head: Node, nodes: list[Node], states: States) -> bool:
-    """A distribution of returns is trained towards a copy's output on the next observations.
-
-    That tells its target network from a frozen teacher, which is shown the same observations.
-    """
-    for node in nodes:
-        weight = node.weight
-        if weight is None or weight is head.weight or weight.shape != head.weight.shape:
-            continue
-        ours, theirs = states.of(head), states.of(node)
-        if ours or theirs:
-            differs = ours and theirs and len(ours) == len(theirs) and ours != theirs
-        else:
-            first, second = _network_input(head), _network_input(node)
-            differs = is_plain(first) and is_plain(second) and first.shape == second.shape
-            differs = differs and not torch.equal(first, second)
-        if differs:
-            return True
-    return False
-
-
-def _network_input(output: Node) -> Any:
-    layers = (n for n in output.ancestors(lambda n: n.learned) if n.weight is not None)
-    return next((n.inputs[0].tensor for n in layers if not n.inputs[0].learned), None)
-
-
-def _weights_in(nodes: list[Node]) -> list[Any]:
-    return list(
-        {id(node.weight): node.weight for node in nodes if node.weight is not None}.values()
+def _adds_estimate_to_data(around: Surroundings) -> bool:
+    """As a TD target does. With no environment, nothing else says that tracing should go on."""
+    return any(
+        value.op.name in _ADDITIONS
+        and sorted(part.is_learned for part in value.inputs) == [False, True]
+        and all(part.size == value.size for part in value.inputs if not part.is_learned)
+        for value in around.near
+        if value.op and value.tensor is not None and value not in around.before_layer
+        if not value.has_grad or value.op.name == "add"
     )
+
+
+def _was_made_untraced(value: Value) -> bool:
+    return value.op is None and getattr(value.tensor, "grad_fn", None) is not None

@@ -1,10 +1,8 @@
 """Recognises differences, quotients, squares and scalings among the nodes of an update."""
 
-from __future__ import annotations
+import numpy as np
 
-import torch
-
-from .flow import Node
+from trainsleuth.evidence.snapshot import Node
 
 
 def is_affine(node: Node) -> bool:
@@ -42,7 +40,7 @@ def summands(node: Node) -> list[tuple[Node, float]]:
     if node.kind != "sum" or len(node.inputs) != 2:
         return []
     found = []
-    for term, weight in zip(node.inputs, node.form.weights):
+    for term, weight in zip(node.inputs, node.form.weights, strict=True):
         while is_negation(term.base):
             term, weight = term.base.inputs[0], -weight
         found.append((term, weight))
@@ -53,7 +51,9 @@ def difference(node: Node) -> tuple[Node, Node] | None:
     """The a and b of `a - b`."""
     if node.kind != "sum":
         return None
-    return _opposed(list(zip(node.inputs, node.form.weights))) or _opposed(summands(node))
+    return _opposed(list(zip(node.inputs, node.form.weights, strict=True))) or _opposed(
+        summands(node)
+    )
 
 
 def quotient(node: Node) -> tuple[Node, Node] | None:
@@ -63,7 +63,7 @@ def quotient(node: Node) -> tuple[Node, Node] | None:
     return _opposed(
         [
             (factor.inputs[0], -power) if _is_reciprocal(factor) else (factor, power)
-            for factor, power in zip(node.inputs, node.form.weights)
+            for factor, power in zip(node.inputs, node.form.weights, strict=True)
         ]
     )
 
@@ -73,9 +73,10 @@ def is_square(node: Node) -> bool:
     if node.kind != "product" or min(node.form.weights) <= 0 or sum(node.form.weights) <= 1:
         return False
     first, last = (unscaled(factor)[0] for factor in (node.inputs[0], node.inputs[-1]))
-    if first is last or first.tensor is None or last.tensor is None:
+    if first is last or first.value.column is None or last.value.column is None:
         return first is last
-    return first.has_grad == last.has_grad and torch.equal(first.tensor, last.tensor)
+    is_alike = (first.has_grad, first.shape) == (last.has_grad, last.shape)
+    return is_alike and np.array_equal(first.value.column, last.value.column, equal_nan=True)
 
 
 def is_softmax(node: Node) -> bool:

@@ -1,15 +1,13 @@
 """How an update runs a recurrent layer: which of its calls only warm up the state."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from .flow import Node
+from trainsleuth.evidence.snapshot import Node
 
 _CELLS = frozenset({"lstm_cell", "gru_cell", "rnn_tanh_cell", "rnn_relu_cell"})
-RECURRENT = _CELLS | {"lstm", "gru", "rnn_tanh", "rnn_relu"}
+_RECURRENT = _CELLS | {"lstm", "gru", "rnn_tanh", "rnn_relu"}
 
 
 class _Call:
@@ -17,20 +15,20 @@ class _Call:
         self.results, self.site = [first], first.site
         self.weight = first.weight
         self.state = [node for node in first.inputs[1:] if node.kind != "parameter"]
-        batch_first = any(flag is True for flag in first.arguments[-1:]) and len(first.shape) == 3
+        batch_first = bool(first.op and first.op.args[-1] is True) and len(first.shape) == 3
         self.steps = 1 if first.function in _CELLS else first.shape[batch_first]
         self.rows = first.size // (self.steps * first.shape[-1])
 
 
 def burn_ins(nodes: list[Node], loss: Node, forced: set[Node]) -> Iterator[dict[str, Any]]:
     """`forced` holds the results that got a gradient inside a call made under `no_grad`."""
-    layers: defaultdict[tuple[int, int], list[_Call]] = defaultdict(list)
+    layers: defaultdict[tuple[Node | None, int], list[_Call]] = defaultdict(list)
     call = None
     for node in nodes:
-        if node.function in RECURRENT and node.part == 0:
+        if node.function in _RECURRENT and node.op and node.op.outputs[0] == node.value.number:
             call = _Call(node)
-            layers[id(call.weight), call.rows].append(call)
-        elif node.function in RECURRENT and call:
+            layers[call.weight, call.rows].append(call)
+        elif node.function in _RECURRENT and call:
             call.results.append(node)
     if not layers:
         return
@@ -48,7 +46,9 @@ def burn_ins(nodes: list[Node], loss: Node, forced: set[Node]) -> Iterator[dict[
             "site": (warming[-1] if warming else learning).site,
             "learning_site": learning.site,
             "warming_steps": sum(call.steps for call in warming),
-            "learning_steps": sum(call.steps for call, g in zip(calls, is_graded) if g),
+            "learning_steps": sum(
+                call.steps for call, g in zip(calls, is_graded, strict=True) if g
+            ),
             "handed_on": any(node in used for call in warming for node in call.results),
             "left_the_trace": any(_escapes(node) for node in last),
             "keeps_gradient": any(node in last for node in handed)
@@ -61,7 +61,7 @@ def burn_ins(nodes: list[Node], loss: Node, forced: set[Node]) -> Iterator[dict[
 def _reached_without_state(loss: Node) -> set[Node]:
     seen, queue = {loss}, [loss]
     for node in queue:
-        for parent in node.inputs[:1] if node.function in RECURRENT else node.inputs:
+        for parent in node.inputs[:1] if node.function in _RECURRENT else node.inputs:
             if parent not in seen:
                 seen.add(parent)
                 queue.append(parent)
@@ -75,4 +75,4 @@ def _before_layers(node: Node) -> Iterator[Node]:
 def _escapes(node: Node) -> bool:
     """It may have gone through numpy, where the trace cannot follow."""
     below = node.descendants(lambda child: child.weight is None)
-    return any(child.escaped for child in below)
+    return any(child.read_out_at for child in below)

@@ -1,17 +1,13 @@
 """Finds the parts of a loss that move a policy: log-probabilities and ratios."""
 
-from __future__ import annotations
-
 import functools
 import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import torch
 
-from ...operations import JOINS
-from .algebra import (
+from trainsleuth.evidence.agents.algebra import (
     difference,
     is_affine,
     is_logarithm,
@@ -22,8 +18,11 @@ from .algebra import (
     quotient,
     unscaled,
 )
-from .flow import Node
-from .values import picked_index
+from trainsleuth.evidence.agents.values import picked_index
+from trainsleuth.evidence.snapshot import Node
+from trainsleuth.evidence.snapshot.arrays import Numbers
+from trainsleuth.recorder.operations import JOINS
+from trainsleuth.recorder.schema import MOST_ROWS
 
 _CLOSED_FORMS = frozenset({"softplus", "logsigmoid", "cosh", "logaddexp"})
 
@@ -73,8 +72,8 @@ class PolicyTerm:
             return None
         if source.function == "log_prob":
             # Only a ratio needs the stored action. Other losses may sample a new one.
-            is_new = source.inputs[-1].learned and not self.ratio
-            values = None if is_new else source.inputs[-1].values()
+            is_new = source.inputs[-1].is_learned and not self.ratio
+            values = None if is_new else source.inputs[-1].value.column
         else:
             values = picked_index(source if source.is_pick else _log_of(source))
         if values is None or len(values) % rows:
@@ -113,35 +112,31 @@ def unnormalised(advantage: Node) -> Node:
 
 def uncertainty(log_probability: Node | None) -> dict[str, float]:
     """The entropy of a discrete policy as a share of its maximum, or a Gaussian's deviation."""
-    distribution = log_probability.arguments[0] if _is_opaque(log_probability) else None  # type: ignore[union-attr]
-    if isinstance(distribution, torch.distributions.Normal):
-        return {"deviation": float(distribution.scale.float().mean())}
-    if isinstance(distribution, torch.distributions.Categorical):
-        probs = _probabilities(distribution)
-        entropy = -torch.xlogy(probs, probs).sum(-1).mean()
+    if (scale := _parts(log_probability, "Normal").get("scale")) is not None:
+        return {"deviation": float(np.nanmean(scale))}
+    if (probs := _probabilities(log_probability)) is not None:
+        known = probs[:MOST_ROWS]
+        entropy = -(known * np.log(np.where(known > 0, known, 1))).sum(-1).mean()
         return {"entropy": float(entropy) / math.log(max(2, probs.shape[-1]))}
     return {}
 
 
 def departures(log_probability: Node | None) -> dict[str, Any]:
     """Whether each action differs from the likeliest one, and the chance that a sample would."""
-    if log_probability is None or (chosen := log_probability.values()) is None:
+    if log_probability is None or (chosen := log_probability.value.column) is None:
         return {}
     if _is_opaque(log_probability):
-        distribution, action = log_probability.arguments[0], log_probability.inputs[-1].tensor
-        if isinstance(distribution, torch.distributions.Normal) and action is not None:
-            away = (action - distribution.loc).abs() > 1e-3 * distribution.scale
-            return {
-                "departs": away.float().reshape(-1).cpu().numpy(),
-                "chance": np.ones(len(chosen)),
-            }
-        if not isinstance(distribution, torch.distributions.Categorical):
+        normal, action = _parts(log_probability, "Normal"), _shaped(log_probability.inputs[-1])
+        if action is not None and {"loc", "scale"} <= normal.keys():
+            away = np.abs(action - normal["loc"]) > 1e-3 * normal["scale"]
+            return {"departs": away.astype(float).ravel(), "chance": np.ones(len(chosen))}
+        if (probs := _probabilities(log_probability)) is None:
             return {}
-        best = _probabilities(distribution).amax(-1).reshape(-1).cpu().numpy()
+        best = probs.max(axis=1)
     else:
         is_log = not log_probability.is_pick
         table = (_log_of(log_probability) if is_log else log_probability).inputs[0]
-        if (cells := table.values()) is None or not table.shape:
+        if (cells := table.value.column) is None or not table.shape:
             return {}
         best = cells.reshape(-1, table.shape[-1]).max(axis=1)
         best = best if is_log else np.exp(best)
@@ -150,9 +145,25 @@ def departures(log_probability: Node | None) -> dict[str, Any]:
     return {"departs": (np.exp(chosen) < best * (1 - 1e-5)).astype(float), "chance": 1 - best}
 
 
-def _probabilities(distribution: Any) -> Any:
-    held = vars(distribution)  # Reading a lazy property would store a result with no graph.
-    return (held["probs"] if "probs" in held else held["logits"].softmax(-1)).detach().float()
+def _parts(log_probability: Node | None, kind: str) -> dict[str, Numbers]:
+    """The known parameters of its distribution, if that is of this kind."""
+    op = log_probability.op if log_probability and _is_opaque(log_probability) else None
+    if not (log_probability and op and op.args[0]["type"] == kind):
+        return {}
+    shaped = zip(op.args[0]["entries"], map(_shaped, log_probability.inputs), strict=False)
+    return {name: values for name, values in shaped if values is not None}
+
+
+def _shaped(node: Node) -> Numbers | None:
+    return None if node.value.column is None else node.value.column.reshape(node.shape)
+
+
+def _probabilities(log_probability: Node | None) -> Numbers | None:
+    """A row for each choice. torch has already normalised a distribution's logits."""
+    parts = _parts(log_probability, "Categorical")
+    probs = np.exp(parts["logits"]) if "logits" in parts else None
+    probs = parts.get("probs", probs)
+    return None if probs is None else probs.reshape(-1, probs.shape[-1])
 
 
 def squashing(term: PolicyTerm, nodes: list[Node]) -> tuple[str, Node] | None:
@@ -179,8 +190,8 @@ def squashing(term: PolicyTerm, nodes: list[Node]) -> tuple[str, Node] | None:
 
 
 def log_ratios(ratio: Node) -> Any:
-    with np.errstate(all="ignore"):
-        return np.log(ratio.values())
+    column = ratio.value.column
+    return np.empty(0) if column is None else np.log(column)
 
 
 def _formula(node: Node) -> list[Node]:
@@ -199,7 +210,7 @@ def _keeps_terms_apart(node: Node) -> bool:
 
 
 def _is_clamp(node: Node) -> bool:
-    is_bound = node.function in ("maximum", "minimum") and not node.inputs[-1].learned
+    is_bound = node.function in ("maximum", "minimum") and not node.inputs[-1].is_learned
     return is_bound or node.function == "clamp"
 
 
@@ -225,4 +236,4 @@ def _numerator(node: Node) -> Node | None:
     pair = difference(node.inputs[0].base) if node.function == "exp" else quotient(node)
     if not pair or not node.size == pair[0].size == pair[1].size:
         return None
-    return next((side for side in pair if side.has_grad and side.tensor is not None), None)
+    return next((side for side in pair if side.has_grad and side.value.column is not None), None)

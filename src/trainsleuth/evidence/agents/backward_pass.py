@@ -1,63 +1,46 @@
 """The targets and advantages of one backward pass, row by row, beside what really happened."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, Optional
+from typing import Any
 
 import numpy as np
 
-from ...environments.history import History
-from ...sites import Site
-from . import entropy, policy, values
-from .algebra import is_log_softmax, is_reduction
-from .flow import Node
-from .matching import match_rows
-from .states import Keys, States
+from trainsleuth.evidence.agents import entropy, policy, values
+from trainsleuth.evidence.agents.algebra import is_log_softmax, is_reduction
+from trainsleuth.evidence.agents.matching import Steps
+from trainsleuth.evidence.agents.states import Keys, States
+from trainsleuth.evidence.snapshot import Node, Site
+from trainsleuth.recorder.schema import MOST_ROWS
 
-Piece = tuple[Optional[Keys], dict[str, Any], dict[str, Any]]
+Piece = tuple[Keys | None, dict[str, Any], dict[str, Any]]
 """The observations of some rows, their columns, and the fields that all rows share."""
 
-_MOST_ROWS = 2048
 _NOISE = frozenset({"dropout", "dropout1d", "dropout2d", "alpha_dropout"})
 
 
 class BackwardPass:
-    """Made before the backward pass, and read once the gradients have flowed."""
-
-    def __init__(self, loss: Node, history: History, critics: set[int], on_gradient: Any) -> None:
-        """`critics` holds the last weights of the networks that take an action as input."""
-        self._on_gradient = on_gradient
-        self.history, self.states = history, States(history)
+    def __init__(self, loss: Node, states: States, critics: set[int | None]) -> None:
+        """`critics` has the number of the last weight of each network that takes an action."""
+        self.states = states
         self.nodes = [node for node in loss.ancestors(lambda n: n.has_grad) if node.has_grad]
-        self.terms = sorted(policy.policy_terms(self.nodes), key=lambda term: term.node.number)
+        self.terms = sorted(
+            policy.policy_terms(self.nodes), key=lambda term: term.node.value.number
+        )
         inside_ratio = {n for t in self.terms if t.ratio for n in _formula(t.node)}
         outside = (r for r in values.regressions(self.nodes) if r.node not in inside_ratio)
-        self.regressions = sorted(outside, key=lambda regression: regression.node.number)
+        self.regressions = sorted(outside, key=lambda regression: regression.node.value.number)
         for regression in self.regressions:
             if regression.action:
-                critics.add(id(regression.prediction.head))
-        self._gradients: dict[Node, Any] = {}
-        self._hooks: list[Any] = []
+                critics.add(number_of(regression.prediction.head))
         self._signed_terms = list(self._find_signed_terms(loss, critics))
         self._squashings = [
             (term, *found)
             for term in self.terms[:2]
             if (found := policy.squashing(term, self.nodes))
         ]
-        for node in (
-            *(term.node for term in self.terms),
-            *(node for _, node, _ in self._signed_terms),
-            *(node for _, _, node in self._squashings),
-        ):
-            self._catch_gradient(node)
 
-    def release(self) -> None:
-        for hook in self._hooks:
-            hook.remove()
-
-    def batches(self, since: int) -> Iterator[dict[str, Any]]:
+    def batches(self, steps: Steps) -> Iterator[dict[str, Any]]:
         """One for each set of rows, with its value part, its policy part or both."""
         batches: dict[object, dict[str, Any]] = {}
         for part, joined in (("value", self._values()), ("policy", self._policies())):
@@ -70,7 +53,7 @@ class BackwardPass:
             if keys:
                 seen = (part["columns"].get("action") for part in parts)
                 actions = next((column.tolist() for column in seen if column is not None), None)
-                batch["matched"] = match_rows(self.history, keys, next_keys, actions, since) or None
+                batch["matched"] = steps.matched(keys, next_keys, actions) or None
             for part in parts:
                 part.update({name: _short(column) for name, column in part.pop("columns").items()})
             yield batch
@@ -78,11 +61,11 @@ class BackwardPass:
     def term_gradients(self) -> Iterator[dict[str, Any]]:
         """The gradient of the loss with respect to an entropy, a critic's value or a penalty."""
         for term, node, sign in self._signed_terms:
-            gradient = self._gradients.get(node)
+            gradient = _gradient(node)
             action = values.action_input(node) if term == "critic" else None
             yield {
                 "term": term,
-                "gradient": 0.0 if gradient is None else sign * float(gradient.mean()),
+                "gradient": 0.0 if gradient is None else sign * float(np.nanmean(gradient)),
                 "site": node.site,
                 "loss_site": _joined_at(node),
                 "action_range": values.output_range(action) if action else None,
@@ -101,22 +84,24 @@ class BackwardPass:
 
     def squashings(self) -> Iterator[dict[str, Any]]:
         for term, correction, node in self._squashings:
-            ours, theirs = self._gradients.get(term.node), self._gradients.get(node)
+            ours, theirs = _gradient(term.node), _gradient(node)
             if ours is not None and theirs is not None and ours.any():
-                is_added = correction == "log" and ours.mean() * theirs.mean() > 0
+                is_added = correction == "log" and np.nanmean(ours) * np.nanmean(theirs) > 0
                 yield {"correction": "added" if is_added else correction, "site": node.site}
 
-    def _find_signed_terms(self, loss: Node, critics: set[int]) -> Iterator[tuple[str, Node, int]]:
+    def _find_signed_terms(
+        self, loss: Node, critics: set[int | None]
+    ) -> Iterator[tuple[str, Node, int]]:
         for node, sign in entropy.entropies(self.nodes):
             yield "entropy", node, sign
         # With no ratio beside it, such a mean is behaviour cloning.
         for term in (term for term in self.terms if term.ratio):
             for node, sign in entropy.estimates(term.node, self.nodes):
                 yield "sampled-entropy", node, sign
-        trained = {id(r.prediction.head) for r in self.regressions if r.bootstraps}
+        trained = {r.prediction.head for r in self.regressions if r.bootstraps}
         soft_maxima = [node for node in self.nodes if node.function == "logsumexp"]
         for node in soft_maxima:
-            if {id(w) for w in node.weights()[:2]} & trained and not _normalises_logits(node):
+            if trained.intersection(node.weights()[:2]) and not _normalises_logits(node):
                 yield "conservative", node, 1
         weighted = any(term.factor and term.factor.size > 1 for term in self.terms)
         if (
@@ -126,23 +111,18 @@ class BackwardPass:
             or any(not _normalises_logits(n) for n in soft_maxima)
         ):
             return
-        heads = [node for node in loss.ancestors() if id(node.weight) in critics]
+        heads = [
+            node for node in loss.ancestors() if node.weight and number_of(node.weight) in critics
+        ]
         actions = [action for action in map(values.action_input, heads) if action]
         for head in heads:
             if any(action.has_grad for action in actions):
                 yield "critic", head, 1
-            elif actions and all(action.learned for action in actions):
+            elif actions and all(action.is_learned for action in actions):
                 yield "critic-detached", actions[0], 1
         for term in self.terms:
             if heads and term.is_pathwise:
                 yield "entropy", term.node, -1
-
-    def _catch_gradient(self, node: Node) -> None:
-        def keep(gradient: Any) -> None:
-            self._gradients[node] = gradient.detach().float().cpu().numpy().ravel().copy()
-
-        if node.tensor is not None and node.tensor.requires_grad:
-            self._hooks.append(self._on_gradient(node.tensor, keep))
 
     def _values(self) -> Iterator[tuple[Keys | None, dict[str, Any]]]:
         pieces = []
@@ -158,7 +138,7 @@ class BackwardPass:
             rows = len(found["target"])
             following = regression.future and self.states.of(regression.future)
             head, action = regression.prediction.head, regression.action
-            if action and (action.learned or self.states.of(action)):
+            if action and (action.is_learned or self.states.of(action)):
                 found.pop("action", None)
             fields = {
                 "site": regression.node.site,
@@ -180,7 +160,7 @@ class BackwardPass:
         pieces: list[Piece] = []
         value_head = self.regressions[0].prediction.head if self.regressions else None
         for term in self.terms:
-            gradient = self._gradients.get(term.node)
+            gradient = _gradient(term.node)
             if gradient is None or term.is_pathwise:
                 continue
             keys, shape = self.states.of(term.node), term.node.shape
@@ -192,13 +172,13 @@ class BackwardPass:
                 "action": term.actions(rows),
             }
             for name, column in policy.departures(term.log_probability).items():
-                found[name] = column[:: max(1, len(column) // rows)]
+                found[name] = _thinned(column, rows)
             if term.ratio:
-                found["log_ratio"] = policy.log_ratios(term.ratio)[:: len(gradient) // rows]
-                found["new"] = term.node.values()[:: len(gradient) // rows]
+                found["log_ratio"] = _thinned(policy.log_ratios(term.ratio), rows)
+                found["new"] = _thinned(term.node.value.column, rows)
             if (factor := term.factor) and factor.size == rows:
-                found["advantage"] = factor.values()
-                found["raw_advantage"] = policy.unnormalised(factor).values()
+                found["advantage"] = factor.value.column
+                found["raw_advantage"] = policy.unnormalised(factor).value.column
             fields: dict[str, Any] = {
                 "site": (term.ratio or term.node).site,
                 "loss_site": term.product.site if term.product else term.node.site,
@@ -213,6 +193,20 @@ class BackwardPass:
         return _joined(pieces)
 
 
+def number_of(weight: Node | None) -> int | None:
+    """It stands for a parameter from one update to the next."""
+    return weight.value.parameter_number if weight else None
+
+
+def _gradient(node: Node) -> Any:
+    return node.gradient.column if node.gradient else None
+
+
+def _thinned(column: Any, rows: int) -> Any:
+    """The first value of each row."""
+    return column[:: max(1, len(column) // rows)]
+
+
 def _joined(pieces: Iterable[Piece]) -> Iterator[tuple[Keys | None, dict[str, Any]]]:
     """A loss that is summed step by step has many pieces from one line."""
     by_site = defaultdict(list)
@@ -220,9 +214,9 @@ def _joined(pieces: Iterable[Piece]) -> Iterator[tuple[Keys | None, dict[str, An
         is_single = len(next(iter(piece[1].values()))) == 1
         by_site[piece[2]["site"] if is_single else number].append(piece)
     for group in by_site.values():
-        keys, columns, fields = zip(*group)
+        keys, columns, fields = zip(*group, strict=True)
         names = [name for name in columns[0] if all(name in other for other in columns)]
-        joined = {name: np.concatenate([c[name] for c in columns])[:_MOST_ROWS] for name in names}
+        joined = {name: np.concatenate([c[name] for c in columns])[:MOST_ROWS] for name in names}
         result = {**fields[0], "columns": joined}
         if "next_keys" in result:
             result["next_keys"] = _chained([piece["next_keys"] for piece in fields])
@@ -230,7 +224,7 @@ def _joined(pieces: Iterable[Piece]) -> Iterator[tuple[Keys | None, dict[str, An
 
 
 def _chained(parts: Any) -> Keys | None:
-    return [key for part in parts for key in part][:_MOST_ROWS] if all(parts) else None
+    return [key for part in parts for key in part][:MOST_ROWS] if all(parts) else None
 
 
 def _normalises_logits(node: Node) -> bool:
@@ -251,7 +245,7 @@ def _formula(node: Node) -> Iterator[Node]:
     return node.ancestors(lambda parent: parent.weight is None)
 
 
-def _reaches(node: Node, weight: Any) -> bool:
+def _reaches(node: Node, weight: Node | None) -> bool:
     """Gradient flows from the node to this weight."""
     path = node.ancestors(lambda parent: parent.has_grad) if node.has_grad else ()
     return weight is not None and any(n.has_grad and n.weight is weight for n in path)

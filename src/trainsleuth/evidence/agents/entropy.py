@@ -1,12 +1,17 @@
 """Finds where a policy's entropy enters a loss or a target, and with which sign."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 
-from .algebra import is_logarithm, is_multiplication, is_reduction, is_softmax, summands, unscaled
-from .flow import Node
+from trainsleuth.evidence.agents.algebra import (
+    is_logarithm,
+    is_multiplication,
+    is_reduction,
+    is_softmax,
+    summands,
+    unscaled,
+)
+from trainsleuth.evidence.snapshot import Node
 
 
 def entropies(nodes: list[Node]) -> Iterator[tuple[Node, int]]:
@@ -57,7 +62,7 @@ def _sign_of_log_probability(node: Node) -> int:
     if is_reduction(node, "sum", "mean"):
         return _sign_of_log_probability(node.inputs[0])
     if node.kind == "sum":
-        terms = zip(node.inputs, node.form.weights)
+        terms = zip(node.inputs, node.form.weights, strict=True)
         return next(filter(None, (sign(w) * _sign_of_log_probability(t) for t, w in terms)), 0)
     if not is_multiplication(node):
         return 0
@@ -69,6 +74,6 @@ def _sign_of_log_probability(node: Node) -> int:
 
 def _sign_of_factor(node: Node) -> int:
     node, factor = unscaled(node)
-    if node.size != 1 or is_multiplication(node):
+    if node.size != 1 or is_multiplication(node) or (column := node.value.column) is None:
         return 0
-    return sign(factor) * (1 if node.has_grad else sign(node.values()[0]))
+    return sign(factor) * (1 if node.has_grad else sign(column[0]))

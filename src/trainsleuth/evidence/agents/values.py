@@ -1,7 +1,5 @@
 """Finds the regressions of a value on its target in a loss, and takes the target apart."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .algebra import (
+from trainsleuth.evidence.agents.algebra import (
     difference,
     is_affine,
     is_multiplication,
@@ -20,7 +18,9 @@ from .algebra import (
     is_square,
     summands,
 )
-from .flow import Node
+from trainsleuth.evidence.agents.selections import is_tuple
+from trainsleuth.evidence.snapshot import Node
+from trainsleuth.recorder.schema import MOST_ROWS
 
 _LOSSES = frozenset({"mse_loss", "smooth_l1_loss", "huber_loss", "l1_loss"})
 _PIECED_TOGETHER = ("put", "choose")
@@ -51,7 +51,7 @@ class Regression:
         """The future before it was discounted and masked."""
         node = self.future.base if self.future else None
         while node and _multiplies(node) and not is_negation(node):
-            learned = [parent for parent in node.inputs if parent.learned]
+            learned = [parent for parent in node.inputs if parent.is_learned]
             if len(learned) != 1 or learned[0].size not in (1, node.size):
                 break
             node = learned[0].base
@@ -59,7 +59,7 @@ class Regression:
 
     @property
     def bootstraps(self) -> bool:
-        is_pieced = self.target.learned and self.target.base.kind in _PIECED_TOGETHER
+        is_pieced = self.target.is_learned and self.target.base.kind in _PIECED_TOGETHER
         return self.future is not None or is_pieced
 
     @property
@@ -87,7 +87,7 @@ class Regression:
             sources = picked.inputs[0].base.inputs if picked.function == "sum" else []
             scores = _table(next((node for node in sources if node is not table), table))
             return None if scores is None else scores.argmax(axis=1).astype(np.float32)
-        values = self.action.values() if self.action else None
+        values = self.action.value.column if self.action else None
         return None if values is None else values.reshape(self.prediction.size, -1)[:, 0]
 
     @property
@@ -114,22 +114,25 @@ def regressions(nodes: list[Node]) -> Iterator[Regression]:
         sides = [side for side in pair if side.has_grad]
         if len(sides) == 2:
             sides = [side for side in sides if not _is_assembled(side)]
-        if len(sides) == 1 and sides[0].learned and sides[0].tensor is not None:
+        if len(sides) == 1 and sides[0].is_learned and sides[0].value.column is not None:
             prediction = sides[0]
             target = second if prediction is first else first
-            if target.tensor is not None:
+            if target.value.column is not None:
                 yield Regression(node, prediction, target, *_terms(target))
 
 
 def columns(regression: Regression, rows: int | None) -> dict[str, Any] | None:
     """None unless there is one value for each row, or one changed action in each."""
-    prediction, target = regression.prediction.values(), regression.target.values()
+    prediction, target = regression.prediction.value.column, regression.target.value.column
+    assert prediction is not None and target is not None
     shape = regression.prediction.shape
     width = len(prediction) // rows if rows else (shape[-1] if len(shape) == 2 else 1)
     found = {"prediction": prediction, "target": target, "action": regression.actions()}
     if width > 1 and not regression.future:
-        changed = (prediction != target).reshape(-1, width)
-        if len(prediction) % width or (changed.sum(axis=1) > 1).any():
+        if len(prediction) % width:
+            return None
+        changed = (np.abs(prediction - target) > 0).reshape(-1, width)
+        if (changed.sum(axis=1) > 1).any():
             return None
         action = changed.argmax(axis=1)
         places = np.arange(len(action)) * width + action
@@ -139,13 +142,13 @@ def columns(regression: Regression, rows: int | None) -> dict[str, Any] | None:
     if regression.reward and regression.future and regression.next_value:
         reward = regression.reward_weight * _spread_out(regression.reward, len(target))
         future = regression.future_weight * _spread_out(regression.future, len(target))
-        total = regression.target.base.tensor
-        if regression.future.tensor is total:  # `future += reward` has overwritten it.
+        total = regression.target.base.value
+        if regression.future.value.lies_in(total):  # `future += reward` has overwritten it.
             future = target - reward
-        elif regression.reward.tensor is total:
+        elif regression.reward.value.lies_in(total):
             reward = target - future
         found.update(reward=reward, future=future)
-        if regression.next_value.tensor is not total:
+        if not regression.next_value.value.lies_in(total):
             found["next_value"] = _spread_out(regression.next_value, len(target))
         options = _next_options(regression)
         if options and (table := _table(options)) is not None:
@@ -168,9 +171,11 @@ def output_range(prediction: Node) -> dict[str, Any] | None:
 
 def action_input(value: Node) -> Node | None:
     """The action that a critic was given, joined to the observation or to its features."""
-    for node in value.ancestors(lambda node: node.learned and node.function not in _FEATURE_JOINS):
+    for node in value.ancestors(
+        lambda node: node.is_learned and node.function not in _FEATURE_JOINS
+    ):
         if node.function in _FEATURE_JOINS and len(node.inputs) == 2 and len(node.shape) == 2:
-            if any(child.weight is not None for child in node.children):
+            if any(child.weight is not None for child in node.consumers):
                 return node.inputs[1]
     return None
 
@@ -178,22 +183,23 @@ def action_input(value: Node) -> Node | None:
 def picked_index(node: Node) -> Any:
     """The last index of a `gather` or of `table[rows, index]`."""
     if node.function in ("gather", "take_along_dim") and node.inputs[-1].size == node.size:
-        return node.inputs[-1].values()
-    if node.function != "getitem":
+        return node.inputs[-1].value.column
+    if node.function != "getitem" or not node.op:
         return None
-    index = node.arguments[0] if node.arguments else node.inputs[-1].tensor
-    last = index[-1] if isinstance(index, tuple) else index
-    if last is None or last is ... or isinstance(last, slice):
-        return None
-    values = np.ravel(last.cpu() if hasattr(last, "cpu") else last).astype(np.float32)
-    return values if len(values) == node.size else None
+    index = node.op.args[1]
+    last = index["items"][-1] if is_tuple(index) and index["items"] else index
+    if isinstance(last, dict):
+        is_whole = "array" in last and node.inputs[-1].size == node.size
+        return node.inputs[-1].value.column if is_whole else None
+    return np.array([last], np.float32) if type(last) is int and node.size == 1 else None
 
 
 def _is_one_hot(node: Node) -> bool:
     table = None if node.has_grad or len(node.shape) < 2 else _table(node)
-    return table is not None and bool(
-        ((table == 1).sum(1) == 1).all() and table.sum() == len(table)
-    )
+    if table is None:
+        return False
+    table = table[:MOST_ROWS]
+    return bool(((table == 1).sum(1) == 1).all() and table.sum() == len(table))
 
 
 def _is_assembled(node: Node) -> bool:
@@ -208,12 +214,12 @@ def _terms(target: Node) -> tuple[Node | None, Node | None, float, float]:
     """The reward and the discounted future that add up to a target, and the weight of each."""
     total = target.base
     terms = summands(total)
-    for (reward, reward_weight), (future, weight) in zip(terms, terms[::-1]):
+    for (reward, reward_weight), (future, weight) in zip(terms, terms[::-1], strict=True):
         is_discounted = (
             abs(weight) != 1 or _multiplies(future.base) or future.base.kind in _PIECED_TOGETHER
         )
         is_whole = reward.size == total.size and future.size in (1, total.size)
-        if future.learned and not reward.learned and is_discounted and is_whole:
+        if future.is_learned and not reward.is_learned and is_discounted and is_whole:
             return reward, future, reward_weight, weight
     return None, None, 1.0, 1.0
 
@@ -223,15 +229,17 @@ def _next_options(regression: Regression) -> Node | None:
     table, value = regression.all_actions, regression.next_value
     if not (table and value):
         return None
-    above = value.ancestors(lambda node: node.learned and node.shape != table.shape)
-    return next((n for n in above if n.shape == table.shape and n.learned), None)
+    above = value.ancestors(lambda node: node.is_learned and node.shape != table.shape)
+    return next((n for n in above if n.shape == table.shape and n.is_learned), None)
 
 
 def _table(node: Node) -> Any:
-    values = node.values()
+    values = node.value.column
     return None if values is None else values.reshape(-1, node.shape[-1])
 
 
 def _spread_out(node: Node, size: int) -> Any:
-    values = node.values()
+    values = node.value.column
+    if values is None:
+        return np.full(size, np.nan)
     return np.full(size, values[0]) if len(values) == 1 else values
