@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from typing import Any
 
 import numpy as np
@@ -13,79 +12,32 @@ from ...environments.history import History
 from ...inventory import Inventory
 from ...snapshot.arrays import FULL, Arrays
 from ...tensors import is_plain
-from ...walk import breadth_first
 from .observations import Keys, recognise
+from .selection import Selection
 from .trace import Distribution, Operation, Value, layout_of
 
-_MOST_ELEMENTS, _ALWAYS_KEPT = 1 << 16, 4096
-_MOST_WITHOUT_GRADIENT = 300
+_MOST_ELEMENTS = 1 << 16
 _LONGEST_SHAPE = 8
-
-
-class Surroundings:
-    """The operations behind a loss and those since the last one, and what lies around a layer."""
-
-    def __init__(self, loss: Value, recent: list[Operation]) -> None:
-        behind = breadth_first(loss, lambda value: value.inputs, lambda value: value.has_grad)
-        self.near = dict.fromkeys(behind)
-        """Every value on the gradient's paths, and the nearest of those that feed them."""
-        self.trained = [value for value in self.near if value.has_grad]
-        others = [value for value in self.near if not value.has_grad]
-        room = len(self.near) + len(others) + _MOST_WITHOUT_GRADIENT
-        for value in others:
-            if len(self.near) < room:
-                others += (new := [each for each in value.inputs if each not in self.near])
-                self.near.update(dict.fromkeys(new))
-        ops = {op.number: op for op in (*recent, *(value.op for value in self.near)) if op}
-        self.ops = [ops[number] for number in sorted(ops)]
-        self.before_layer: set[Value] = set()
-        self.outside_layers: set[Value] = {loss}
-        """It is also used for something else than to feed a layer."""
-        self.largest_use: dict[Value, int] = {}
-        self.network_inputs: list[Value] = []
-        for op in reversed(self.ops):
-            self._look_at(op)
-
-    def _look_at(self, op: Operation) -> None:
-        is_layer = any(value.is_matrix for value in op.inputs)
-        if is_layer or not self.before_layer.isdisjoint(op.outputs):
-            self.before_layer.update(op.inputs)
-            if op.outputs and op.outputs[0].is_learned:
-                self.network_inputs += [value for value in op.inputs if not value.is_learned]
-        if not is_layer and not all(map(self.is_hidden, op.outputs)):
-            self.outside_layers.update(op.inputs)
-        size = op.outputs[0].size if op.outputs else 0
-        for value in op.inputs:
-            self.largest_use[value] = max(size, self.largest_use.get(value, 0))
-
-    def is_hidden(self, value: Value) -> bool:
-        return value in self.before_layer and value not in self.outside_layers
-
-    @property
-    def rows(self) -> int:
-        """Of the largest batch that a network was given."""
-        shapes = (value.shape for value in self.network_inputs if value in self.near)
-        return max((math.prod(s[:1] if len(s) > 3 else s[:-1]) for s in shapes), default=1)
 
 
 class UpdateCopy:
     """Made before the backward pass, and finished once the gradients have flowed."""
 
-    def __init__(self, loss: Value, around: Surroundings, inventory: Inventory) -> None:
+    def __init__(self, loss: Value, selection: Selection, inventory: Inventory) -> None:
         self.arrays, self._inventory = Arrays(inventory.parameter_by_id), inventory
-        self._around = around
+        self._selection = selection
         self._memories: dict[int, int] = {}
         self._gradients: dict[int, Any] = {}
         self._hooks: list[Any] = []
-        values = {value for op in around.ops for value in (*op.inputs, *op.outputs)}
+        values = {value for op in selection.ops for value in (*op.inputs, *op.outputs)}
         self.numbers = {v: self._add(v) for v in sorted(values, key=lambda value: value.number)}
-        self.events: list[schema.Event] = [self._event(op) for op in around.ops]
+        self.events: list[schema.Event] = [self._event(op) for op in selection.ops]
         self.events.append(schema.Backward(self.numbers[loss], None))
 
     def observations(self, history: History) -> dict[int, Keys]:
         """By array: each network's input, or else the nearest that it was made from."""
         found: dict[int, Keys] = {}
-        queue, seen = list(self._around.network_inputs if history.widths else ()), set()
+        queue, seen = list(self._selection.network_inputs if history.widths else ()), set()
         for value in queue:
             if value not in seen and value in self.numbers:
                 seen.add(value)
@@ -96,16 +48,16 @@ class UpdateCopy:
         return found
 
     def keep_values(self, observations: dict[int, Keys]) -> None:
-        around = self._around
-        for value in around.network_inputs:
+        selection = self._selection
+        for value in selection.network_inputs:
             if value.tensor is not None and self.numbers[value] not in observations:
                 self.arrays.keep_sample(self.numbers[value], value.tensor)
-        for value in filter(self._is_worth_keeping, around.near):
+        for value in filter(selection.is_worth_keeping, selection.near):
             if (number := self.numbers[value]) not in observations:
                 self.arrays.keep_first(number, value.tensor, _most_elements(value.shape))
-        for value in around.trained:
+        for value in selection.trained:
             is_held = value.tensor is not None and value.tensor.requires_grad
-            if is_held and not (value.is_parameter or around.is_hidden(value)):
+            if is_held and not (value.is_parameter or selection.is_hidden(value)):
                 keep = functools.partial(self._gradients.__setitem__, self.numbers[value])
                 self._hooks.append(value.tensor.register_hook(keep))
 
@@ -134,18 +86,6 @@ class UpdateCopy:
                 self.arrays.keep_first(number, gradient, _most_elements(gradient.shape))
                 self.events.append(schema.Gradient(of, number, None))
         return self.arrays.finish()
-
-    def _is_worth_keeping(self, value: Value) -> bool:
-        around = self._around
-        if value.tensor is None or (value.is_matrix and value not in around.outside_layers):
-            return False
-        if value.is_learned:
-            return not around.is_hidden(value)
-        # Neither a whole replay buffer nor a batch of pictures.
-        is_used_whole = value.size <= 4 * around.largest_use.get(value, 0)
-        is_narrow = len(value.shape) < 4 and (value.shape or (1,))[-1] <= 64
-        is_formula = is_narrow or not around.is_hidden(value)
-        return value.size <= _ALWAYS_KEPT or (is_used_whole and is_formula)
 
     def _add(self, value: Value) -> int:
         address, offset, strides = value.layout or layout_of(value.tensor) or (0, 0, ())

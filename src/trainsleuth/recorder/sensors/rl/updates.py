@@ -20,8 +20,9 @@ from ...tensors import is_plain
 from .networks import Networks
 from .observations import steps_behind
 from .schedule import Schedule
+from .selection import Selection
 from .trace import Distribution, Trace, Value
-from .update_copy import Surroundings, UpdateCopy
+from .update_copy import UpdateCopy
 
 _DISTRIBUTIONS = ("Bernoulli", "Beta", "Categorical", "MultivariateNormal", "Normal")
 _ADDITIONS = spellings("add", "sub", "rsub")
@@ -97,17 +98,17 @@ class Updates:
             return self.stop()
         self._paused = True
         self.session.tape.follow(None)
-        around = Surroundings(value, trace.ops[self._first_op :])
+        selection = Selection(value, trace.ops[self._first_op :])
         self.schedule.spend(max(1, (len(trace.values) - self._first_value) / _USUAL_VALUES))
-        self.may_bootstrap = self.may_bootstrap or _adds_estimate_to_data(around)
+        self.may_bootstrap = self.may_bootstrap or _adds_estimate_to_data(selection)
         if self.history.clock:
-            made = [each for each in around.trained if not each.is_parameter]
+            made = [each for each in selection.trained if not each.is_parameter]
             has_acted = any(each.number < self._last_action for each in made)
             self.acts_with_graph = bool(self.acts_with_graph) or has_acted
             self._note_graph(is_older=any(map(_was_made_untraced, made)))
-        self._note_inputs(around)
+        self._note_inputs(selection)
         if self.is_rl:
-            self._copy(value, around)
+            self._copy(value, selection)
         self._first_op, self._first_value = len(trace.ops), len(trace.values)
 
     def on_optimizer_step(self, optimizer: Any) -> None:
@@ -132,9 +133,9 @@ class Updates:
         if is_older and self.acts_with_graph is False and self.session.due("rl.graph", dense=1):
             self.acts_with_graph = None
 
-    def _copy(self, loss: Value, around: Surroundings) -> None:
+    def _copy(self, loss: Value, selection: Selection) -> None:
         session, schedule, inventory = self.session, self.schedule, self.session.inventory
-        copy, optimizers = UpdateCopy(loss, around, inventory), inventory.optimizers()
+        copy, optimizers = UpdateCopy(loss, selection, inventory), inventory.optimizers()
         observations = copy.observations(self.history)
         trained = [p for o in optimizers for p in parameters_of(o) if p.dim() > 1]
         schedule.has_copy = copy.keep_weights(trained)
@@ -154,11 +155,11 @@ class Updates:
         fresh = sum(step.clock >= schedule.fresh_since for step in update.steps)
         is_fresh = 2 * fresh > len(update.steps)
         schedule.is_on_policy = bool(schedule.clock) and (is_fresh or not schedule.has_copy)
-        trained_first = next((id(v.tensor) for v in around.trained if v.is_parameter), None)
-        schedule.rows_seen[trained_first] += around.rows
+        trained_first = next((id(v.tensor) for v in selection.trained if v.is_parameter), None)
+        schedule.rows_seen[trained_first] += selection.rows
         moved = (self._last_steps.get(id(optimizer), 0) for optimizer in optimizers)
         schedule.awaits_optimizer = schedule.fresh_since in moved
-        self.smallest_batch = min(self.smallest_batch, around.rows)
+        self.smallest_batch = min(self.smallest_batch, selection.rows)
         self._unfinished = copy, update, session.step
         copy.keep_values(observations)
 
@@ -171,9 +172,9 @@ class Updates:
             "maximises": any(group.get("maximize") for group in optimizer.param_groups),
         }
 
-    def _note_inputs(self, around: Surroundings) -> None:
+    def _note_inputs(self, selection: Selection) -> None:
         """What varies in the batches, in case this is pretraining for RL."""
-        layers = (value.op for value in around.trained if value.op and value.op.name == "linear")
+        layers = (value.op for value in selection.trained if value.op and value.op.name == "linear")
         for layer in layers:
             given = layer.inputs[0]
             if not given.is_learned and is_plain(given.tensor) and len(given.shape) == 2:
@@ -230,14 +231,14 @@ class Updates:
         return method
 
 
-def _adds_estimate_to_data(around: Surroundings) -> bool:
+def _adds_estimate_to_data(selection: Selection) -> bool:
     """As a TD target does. With no environment, nothing else says that tracing should go on."""
     return any(
         value.op.name in _ADDITIONS
         and sorted(part.is_learned for part in value.inputs) == [False, True]
         and all(part.size == value.size for part in value.inputs if not part.is_learned)
-        for value in around.near
-        if value.op and value.tensor is not None and value not in around.before_layer
+        for value in selection.near
+        if value.op and value.tensor is not None and value not in selection.before_layer
         if not value.has_grad or value.op.name == "add"
     )
 
