@@ -35,8 +35,8 @@ class Store:
         arrays: Sequence[Array],
         events: Sequence[Event],
         values: bytes,
-    ) -> int:
-        """Returns its size. `key` is shared by those that show one thing at different times."""
+    ) -> None:
+        """`key` is shared by the snapshots that show the same thing at different times."""
         self._count += 1
         path = f"{self._record.stem}.{self._count:04}{self._suffix}"
         tagged = [(type(event).__name__, *event) for event in events]
@@ -53,7 +53,6 @@ class Store:
             raise
         self._files.append((key, path, size))
         self._prune()
-        return size
 
     def _prune(self) -> None:
         """Those between the first and the latest of a kind go first, oldest first."""

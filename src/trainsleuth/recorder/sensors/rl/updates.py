@@ -30,7 +30,7 @@ _MOST_VALUES, _MOST_VALUES_UNLESS_RL = 60_000, 3_000
 _WIDEST_INPUT = 256
 _UPDATES_WITH_NETWORKS = 8
 # What an ordinary update costs. A larger one counts as several.
-_USUAL_VALUES, _USUAL_BYTES = 1_000, 64_000
+_USUAL_VALUES, _USUAL_ROWS = 1_000, 256
 
 
 class Updates:
@@ -125,8 +125,7 @@ class Updates:
             values = copy.finish()
             header = schema.Header(schema.SNAPSHOT_FORMAT, "an update", None, step, step, 0, {})
             events = [*copy.events, update]
-            size = self._store.write(object(), header, copy.arrays.table, events, values)
-            self.schedule.spend(size / _USUAL_BYTES - 1)
+            self._store.write(object(), header, copy.arrays.table, events, values)
 
     def _note_graph(self, *, is_older: bool) -> None:
         """A graph that is older than the trace may come from acting, as after pretraining."""
@@ -159,6 +158,7 @@ class Updates:
         schedule.rows_seen[trained_first] += selection.rows
         moved = (self._last_steps.get(id(optimizer), 0) for optimizer in optimizers)
         schedule.awaits_optimizer = schedule.fresh_since in moved
+        schedule.spend(min(selection.rows, schema.MOST_ROWS) / _USUAL_ROWS - 1)
         self.smallest_batch = min(self.smallest_batch, selection.rows)
         self._unfinished = copy, update, session.step
         copy.keep_values(observations)
