@@ -118,7 +118,7 @@ class Reinforcement(Sensor):
     def _optimizer_made(self, *_: Any, **__: Any) -> None:
         self._find_environments()
         self._updates_left, self._is_settled = _UPDATES_TO_TELL, False
-        self.updates.schedule.look_now()
+        self.updates.new_stage()
         self._armed = True
         self._spy(True)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import functools
+import itertools
 import math
 from threading import get_ident
 from typing import Any
@@ -13,10 +14,11 @@ import torch
 from ... import schema
 from ...environments.history import History
 from ...inventory import parameters_of
-from ...operations import spellings
+from ...operations import function_of
 from ...session import Session
 from ...snapshot.store import Store
 from ...tensors import is_plain
+from ...walk import breadth_first
 from .networks import Networks
 from .observations import steps_behind
 from .schedule import Schedule
@@ -25,12 +27,12 @@ from .trace import Distribution, Trace, Value
 from .update_copy import UpdateCopy
 
 _DISTRIBUTIONS = ("Bernoulli", "Beta", "Categorical", "MultivariateNormal", "Normal")
-_ADDITIONS = spellings("add", "sub", "rsub")
+_DISCOUNTS = ("mul", "div", "where", "masked_fill", "setitem")
 _MOST_VALUES, _MOST_VALUES_UNLESS_RL = 60_000, 3_000
 _WIDEST_INPUT = 256
 _UPDATES_WITH_NETWORKS = 8
 # What an ordinary update costs. A larger one counts as several.
-_USUAL_VALUES, _USUAL_ROWS = 1_000, 256
+_USUAL_VALUES = 1_000
 
 
 class Updates:
@@ -62,6 +64,10 @@ class Updates:
     def wanted(self) -> bool:
         """Whether the next update is to be traced. An acting call may be the start of it."""
         return self.schedule.wants_next(self.history.clock + bool(self.acts_with_graph))
+
+    def new_stage(self) -> None:
+        self.networks_wanted = _UPDATES_WITH_NETWORKS
+        self.schedule.look_now()
 
     def start(self) -> None:
         """Or go on, after a backward pass."""
@@ -137,7 +143,7 @@ class Updates:
         copy, optimizers = UpdateCopy(loss, selection, inventory), inventory.optimizers()
         observations = copy.observations(self.history)
         trained = [p for o in optimizers for p in parameters_of(o) if p.dim() > 1]
-        schedule.has_copy = copy.keep_weights(trained)
+        has_copy = copy.keep_weights(trained)
         update = schema.AgentUpdate(
             schedule.round,
             schedule.index,
@@ -151,17 +157,11 @@ class Updates:
             **steps_behind(self.history, observations, schedule.fresh_since),
         )
         self.networks_wanted -= 1
-        fresh = sum(step.clock >= schedule.fresh_since for step in update.steps)
-        is_fresh = 2 * fresh > len(update.steps)
-        schedule.is_on_policy = bool(schedule.clock) and (is_fresh or not schedule.has_copy)
-        trained_first = next((id(v.tensor) for v in selection.trained if v.is_parameter), None)
-        schedule.rows_seen[trained_first] += selection.rows
-        moved = (self._last_steps.get(id(optimizer), 0) for optimizer in optimizers)
-        schedule.awaits_optimizer = schedule.fresh_since in moved
-        schedule.spend(min(selection.rows, schema.MOST_ROWS) / _USUAL_ROWS - 1)
-        self.smallest_batch = min(self.smallest_batch, selection.rows)
         self._unfinished = copy, update, session.step
         copy.keep_values(observations)
+        trains = next((id(v.tensor) for v in selection.trained if v.is_parameter), None)
+        schedule.note_batch(update, selection.rows, trains, has_copy=has_copy)
+        self.smallest_batch = min(self.smallest_batch, selection.rows)
 
     def _described(self, optimizer: Any) -> dict[str, Any]:
         inventory = self.session.inventory
@@ -233,14 +233,16 @@ class Updates:
 
 def _adds_estimate_to_data(selection: Selection) -> bool:
     """As a TD target does. With no environment, nothing else says that tracing should go on."""
-    return any(
-        value.op.name in _ADDITIONS
-        and sorted(part.is_learned for part in value.inputs) == [False, True]
-        and all(part.size == value.size for part in value.inputs if not part.is_learned)
-        for value in selection.near
-        if value.op and value.tensor is not None and value not in selection.before_layer
-        if not value.has_grad or value.op.name == "add"
-    )
+    for total in selection.near:
+        op, is_in_loss = total.op, total.tensor is not None and total not in selection.before_layer
+        if op and is_in_loss and function_of(op.name) in ("add", "sub") and len(total.inputs) == 2:
+            data, estimate = sorted(total.inputs, key=lambda value: value.is_learned)
+            nearest = itertools.islice(breadth_first(estimate, lambda v: v.inputs, None), 4)
+            names = {function_of(value.op.name) for value in nearest if value.op}
+            is_discounted = "alpha" in op.kwargs or not names.isdisjoint(_DISCOUNTS)
+            if estimate.is_learned > data.is_learned and data.size == total.size and is_discounted:
+                return True
+    return False
 
 
 def _was_made_untraced(value: Value) -> bool:
