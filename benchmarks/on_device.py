@@ -22,10 +22,12 @@ TESTS = (
     "live/test_scored_units.py",
     "lm/test_plain_loops.py",
 )
+# These need CUDA's own features, or a trainer that knows the device.
+CUDA_TESTS = ("live/test_cuda.py", "lm/test_libraries.py", "rl/test_libraries.py")
 
 
 def main(device: str) -> int:
-    files = [f"tests/{name}" for name in TESTS]
+    files = [f"tests/{name}" for name in TESTS + CUDA_TESTS * (device == "cuda")]
     status = subprocess.call([sys.executable, "-m", "pytest", "--device", device, *files], cwd=ROOT)
     if device != "simulated":  # Its speed means nothing.
         overhead = [sys.executable, "benchmarks/overhead.py", "--device", device]
