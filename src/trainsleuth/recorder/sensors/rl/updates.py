@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import bisect
 import functools
-import itertools
 import math
 from threading import get_ident
 from typing import Any
@@ -14,11 +13,10 @@ import torch
 from ... import schema
 from ...environments.history import History
 from ...inventory import parameters_of
-from ...operations import function_of
 from ...session import Session
 from ...snapshot.store import Store
 from ...tensors import is_plain
-from ...walk import breadth_first
+from .bootstrapping import is_td_error
 from .networks import Networks
 from .observations import steps_behind
 from .schedule import Schedule
@@ -27,7 +25,6 @@ from .trace import Distribution, Trace, Value
 from .update_copy import UpdateCopy
 
 _DISTRIBUTIONS = ("Bernoulli", "Beta", "Categorical", "MultivariateNormal", "Normal")
-_DISCOUNTS = ("mul", "div", "where", "masked_fill", "setitem")
 _MOST_VALUES, _MOST_VALUES_UNLESS_RL = 60_000, 3_000
 _WIDEST_INPUT = 256
 _UPDATES_WITH_NETWORKS = 8
@@ -106,7 +103,8 @@ class Updates:
         self.session.tape.follow(None)
         selection = Selection(value, trace.ops[self._first_op :])
         self.schedule.spend(max(1, (len(trace.values) - self._first_value) / _USUAL_VALUES))
-        self.may_bootstrap = self.may_bootstrap or _adds_estimate_to_data(selection)
+        if not self.is_rl:
+            self.may_bootstrap = any(map(is_td_error, selection.trained))
         if self.history.clock:
             made = [each for each in selection.trained if not each.is_parameter]
             has_acted = any(each.number < self._last_action for each in made)
@@ -229,20 +227,6 @@ class Updates:
             return result
 
         return method
-
-
-def _adds_estimate_to_data(selection: Selection) -> bool:
-    """As a TD target does. With no environment, nothing else says that tracing should go on."""
-    for total in selection.near:
-        op, is_in_loss = total.op, total.tensor is not None and total not in selection.before_layer
-        if op and is_in_loss and function_of(op.name) in ("add", "sub") and len(total.inputs) == 2:
-            data, estimate = sorted(total.inputs, key=lambda value: value.is_learned)
-            nearest = itertools.islice(breadth_first(estimate, lambda v: v.inputs, None), 4)
-            names = {function_of(value.op.name) for value in nearest if value.op}
-            is_discounted = "alpha" in op.kwargs or not names.isdisjoint(_DISCOUNTS)
-            if estimate.is_learned > data.is_learned and data.size == total.size and is_discounted:
-                return True
-    return False
 
 
 def _was_made_untraced(value: Value) -> bool:
