@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from typing import Any
 
@@ -108,7 +109,8 @@ class UpdateCopy:
 
     def _event(self, op: Operation) -> schema.Op:
         is_index = op.name == "getitem"
-        args = [self._described(argument, is_index) for argument in op.args]
+        given = [op.args[0], _as_torch_reads(op.args[1])] if is_index else op.args
+        args = [self._described(argument, is_index) for argument in given]
         kwargs = {name: self._described(part, False) for name, part in op.kwargs.items()}
         outputs = [self.numbers[value] for value in op.outputs]
         has_grad = any(value.has_grad for value in op.outputs)
@@ -130,11 +132,18 @@ class UpdateCopy:
             if len(argument) <= _LONGEST_SHAPE or type(argument[0]) is Value:
                 return {"type": "tuple", "items": [self._described(a, is_index) for a in argument]}
         elif is_index and kind in (list, range, np.ndarray):
-            if (number := self.arrays.of_numpy(np.asarray(argument), FULL)) is not None:
-                return {"array": number}
+            with contextlib.suppress(TypeError, ValueError):  # Ragged, or tensors on a GPU.
+                if (number := self.arrays.of_numpy(np.asarray(argument), FULL)) is not None:
+                    return {"array": number}
         elif isinstance(argument, np.generic) and argument.dtype.kind in "fiub":
             return argument.item()
         return {"type": kind.__name__}
+
+
+def _as_torch_reads(index: Any) -> Any:
+    """`x[[rows, columns]]` stands for `x[rows, columns]`."""
+    is_short = type(index) is list and len(index) <= _LONGEST_SHAPE
+    return tuple(index) if is_short and not all(map(np.isscalar, index)) else index
 
 
 def _most_elements(shape: Any) -> int:
