@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.agents import rl_alarms
 from support.live import watch_program
 from support.variants import edited
 from trainsleuth.evidence.run.agent import UpdateBatch
@@ -40,3 +41,16 @@ def test_an_index_that_is_a_list_of_indices(tmp_path, index):
     source = edited(DQN, "[range(200), a]", f"[{index}]")
     [batch, *_] = watch_program(tmp_path, source, disposable=False).run.facts(UpdateBatch)
     assert batch.value.action[:3] == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "alarms"),
+    [
+        ("", "", []),
+        ("copy.deepcopy(q)", "q", ["rl-target-network-aliased"]),
+        ("target(s2)", "q(s2)", ["rl-target-network-aliased"]),
+    ],
+)
+def test_a_target_network_that_is_made_after_cloning(tmp_path, old, new, alarms):
+    source = edited(DQN, "range(0)", "range(12)").replace(old, new)
+    assert rl_alarms(watch_program(tmp_path, source)) == alarms

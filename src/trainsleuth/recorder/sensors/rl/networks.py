@@ -25,11 +25,12 @@ class Networks:
         self._scopes: dict[object, int] = {}
         self._read: dict[tuple[object, str], dict[str, Any]] = {}
 
-    def note_call(self, module: Any) -> None:
+    def note_call(self, module: Any) -> bool:
+        """Whether it is the first from this place."""
         frames = self._frames()
         place = (id(module), *((frame.f_code, frame.f_lineno) for frame in frames))
         if place in self._places or len(self._places) >= _MOST_PLACES:
-            return
+            return False
         self._places.add(place)
         self._called.update(map(id, module.parameters()))
         for frame in frames:
@@ -37,6 +38,7 @@ class Networks:
             for scope, name, held in _modules_in(frame):
                 if name in read:
                     self._read[scope, name] = self._described(scope, name, held, is_read=True)
+        return True
 
     def variables(self) -> list[dict[str, Any]]:
         """Those that a calling line has read, and then all that the running lines can see."""

@@ -253,7 +253,7 @@ class Reinforcement(Sensor):
     def _network_called(self, module: Any, inputs: Any, grad_enabled: bool) -> None:
         updates = self.updates
         updates.entered_without_grad = not grad_enabled
-        if self._watching and self.monitor.has_streams:
+        if watches_acting := self._watching and self.monitor.has_streams:
             self.acting.before_call(module, inputs, self.session.sites.here())
         if updates.is_tracing:
             updates.start()
@@ -265,8 +265,8 @@ class Reinforcement(Sensor):
             if (grad_enabled and may_learn) or not is_acting:
                 if updates.is_rl or _size(module) <= _LARGEST_UNKNOWN_MODEL:
                     updates.start()
-        if updates.networks_wanted > 0:
-            updates.networks.note_call(module)
+        if watches_acting or updates.is_tracing or updates.networks_wanted > 0:
+            updates.note_call(module)
 
 
 def _rows(tensor: Any) -> int:

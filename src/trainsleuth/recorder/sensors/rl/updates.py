@@ -66,6 +66,11 @@ class Updates:
         self.networks_wanted = _UPDATES_WITH_NETWORKS
         self.schedule.look_now()
 
+    def note_call(self, module: Any) -> None:
+        """A call from a new place may begin another stage, with the optimizer of the last."""
+        if self.networks.note_call(module):
+            self.networks_wanted = _UPDATES_WITH_NETWORKS
+
     def start(self) -> None:
         """Or go on, after a backward pass."""
         if self._paused or not self.is_tracing:
