@@ -1,5 +1,6 @@
 """Updates whose form or place in the run could keep a part of them out of the snapshot."""
 
+import numpy as np
 import pytest
 
 from support.agents import rl_alarms
@@ -54,3 +55,46 @@ def test_an_index_that_is_a_list_of_indices(tmp_path, index):
 def test_a_target_network_that_is_made_after_cloning(tmp_path, old, new, alarms):
     source = edited(DQN, "range(0)", "range(12)").replace(old, new)
     assert rl_alarms(watch_program(tmp_path, source)) == alarms
+
+
+def test_every_step_of_a_long_sum_keeps_the_parts_of_its_target(tmp_path):
+    source = DQN[: DQN.index("for _ in range(4)")] + (
+        "loss = 0\n"
+        "for t in range(200):\n"
+        "    chosen = q(s[t])[a[t]]\n"
+        "    with torch.no_grad():\n"
+        "        y = r[t].float() + 0.9 * target(s2[t]).max() * ~ended[t]\n"
+        "    loss = loss + (y - chosen) ** 2\n"
+        "descend(loss)\n"
+    )
+    [batch] = watch_program(tmp_path, source, disposable=False).run.facts(UpdateBatch)
+    value = batch.value
+    assert len(value.target) == 200
+    assert np.isfinite([value.reward, value.future, value.next_value]).all()
+
+
+STACKED_ROLLOUT = """\
+import gymnasium, torch
+from torch.distributions import Categorical
+env, actor = gymnasium.make("CartPole-v1"), torch.nn.Linear(4, 2)
+optimizer = torch.optim.Adam(actor.parameters())
+rows, obs = [], env.reset(seed=0)[0]
+for t in range(200):
+    choice = Categorical(logits=actor(state := torch.tensor(obs)))
+    action = choice.sample()
+    obs, _, ended, _, _ = env.step(action.item())
+    rows.append((state, action, choice.log_prob(action).detach(), torch.tensor(float(t))))
+    obs = env.reset()[0] if ended else obs
+s, a, old, gain = map(torch.stack, zip(*rows))
+advantage = (gain - gain.mean()) / gain.std()
+for _ in range(2):
+    ratio = (Categorical(logits=actor(s)).log_prob(a) - old).exp()
+    optimizer.zero_grad()
+    (-ratio * advantage).mean().backward()
+    optimizer.step()
+"""
+
+
+def test_the_steps_of_a_rollout_do_not_crowd_out_its_advantages(tmp_path):
+    batches = watch_program(tmp_path, STACKED_ROLLOUT, disposable=False).run.facts(UpdateBatch)
+    assert [batch.policy.raw_advantage for batch in batches] == [list(range(200))] * 2

@@ -8,6 +8,9 @@ from ...walk import breadth_first
 from .trace import Operation, Value
 
 _MOST_WITHOUT_GRADIENT = 300
+# A loss that is summed step by step has a target for each step, and each has its parts.
+_PARTS_OF_TARGET = 10
+_FEW_INPUTS = 16
 _ALWAYS_KEPT = 4096
 _WIDEST_ACTION = 64
 
@@ -69,11 +72,13 @@ def _near(loss: Value) -> dict[Value, None]:
     """Every value on the gradient's paths, and the nearest of those that feed them."""
     near = dict.fromkeys(breadth_first(loss, lambda v: v.inputs, lambda v: v.has_grad))
     others = [value for value in near if not value.has_grad]
-    room = len(near) + len(others) + _MOST_WITHOUT_GRADIENT
-    for value in others:
-        if len(near) < room:
-            others += (new := [each for each in value.inputs if each not in near])
-            near.update(dict.fromkeys(new))
+    room = len(near) + _PARTS_OF_TARGET * len(others) + _MOST_WITHOUT_GRADIENT
+    # What was stacked comes last, or the steps of a rollout would take up all the room.
+    for most_inputs in (_FEW_INPUTS, math.inf):
+        for value in others:
+            if len(near) < room and len(value.inputs) <= most_inputs:
+                others += (new := [each for each in value.inputs if each not in near])
+                near.update(dict.fromkeys(new))
     return near
 
 
