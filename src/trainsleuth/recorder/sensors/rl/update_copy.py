@@ -60,7 +60,9 @@ class UpdateCopy:
             is_held = value.tensor is not None and value.tensor.requires_grad
             if is_held and not (value.is_parameter or selection.is_hidden(value)):
                 keep = functools.partial(self._gradients.__setitem__, self.numbers[value])
-                self._hooks.append(value.tensor.register_hook(keep))
+                # torch refuses a part of a split whose whole has since been written to.
+                with contextlib.suppress(RuntimeError):
+                    self._hooks.append(value.tensor.register_hook(keep))
 
     def keep_weights(self, trained: list[Any]) -> bool:
         """A sample of each layer that may be a copy of a `trained` one, and of those. Any?"""
