@@ -111,3 +111,30 @@ def test_a_view_whose_base_has_since_changed(tmp_path):
     run = read_record(tmp_path / "record")
     assert len(run.facts(UpdateBatch)) == 4
     assert not [each for each in run.facts(Failure) if each.part.startswith("Reinforcement")]
+
+
+RANDOM_GRID = """\
+import gymnasium, random, torch
+
+class Grid(gymnasium.Env):
+    def reset(self, seed=None, options=None):
+        return 0, {}
+
+    def step(self, action):
+        return random.randrange(64), random.random(), False, False, {}
+
+env, q = Grid(), torch.nn.Embedding(64, 1)
+optimizer = torch.optim.Adam(q.parameters())
+env.reset()
+for t in range(4040):
+    env.step(0)
+    if t >= 4000:
+        optimizer.zero_grad()
+        q(torch.arange(64).view(-1, 1)).square().mean().backward()
+        optimizer.step()
+"""
+
+
+def test_observations_with_many_outcomes_make_an_update_count_as_several(tmp_path):
+    watch_program(tmp_path, RANDOM_GRID, disposable=False)
+    assert 4 <= len(list(tmp_path.glob("record-0/*.update"))) <= 12

@@ -7,7 +7,7 @@ from collections import Counter
 from ...schema import MOST_ROWS, AgentUpdate
 
 _STRETCH = 4
-_USUAL_ROWS = 256
+_USUAL_ROWS, _USUAL_REPEATS = 256, 1_000
 _LONGEST_EPOCH = 32
 _LATER_IN_ROUND = (8, 16, 48, 128)
 _LONG_ROUND = 400
@@ -67,6 +67,9 @@ class Schedule:
         moved = (max(0, optimizer["moved_at"]) for optimizer in update.optimizers)
         self._awaits_optimizer = self.fresh_since in moved
         self.spend(min(rows, MOST_ROWS) / _USUAL_ROWS - 1)
+        # A grid's cell is written with every outcome that it has had.
+        repeats = len(update.steps) - len({step.observation for step in update.steps})
+        self.spend(repeats / _USUAL_REPEATS - 1)
 
     def spend(self, cost: float) -> None:
         """In ordinary updates: a large batch or a long trace counts as several."""
