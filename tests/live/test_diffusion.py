@@ -59,6 +59,13 @@ def test_a_fault_is_one_finding_at_its_line(name, tmp_path):
     assert result.alarms == [cause]
 
 
+def test_a_clip_may_be_spelt_hardtanh(tmp_path):
+    call = "model(actions, torch.tensor([t]), state[None])"
+    respelt = f"torch.nn.functional.hardtanh({call})"
+    source = planted("standardised-and-clipped").replace(f"{call}.clip(-1, 1)", respelt)
+    assert_found(watch_source(tmp_path, source), "diffusion-data-scale-wrong", "hardtanh")
+
+
 @pytest.mark.parametrize(
     "program", [pytest.param(p, marks=pytest.mark.quiet("run", *CLEAN_IN[p])) for p in PROGRAMS]
 )

@@ -4,12 +4,9 @@ import numpy as np
 import pytest
 
 from support.agents import rl_alarms
-from support.live import run_program, watch_program
+from support.live import watch_program
 from support.variants import edited
-from trainsleuth.evidence.run import read_record
 from trainsleuth.evidence.run.agent import UpdateBatch
-from trainsleuth.evidence.run.core import Failure
-from trainsleuth.recorder import FOLDER_VARIABLE, ROOTS_VARIABLE
 
 DQN = """\
 import copy, gymnasium, torch
@@ -106,11 +103,7 @@ def test_the_steps_of_a_rollout_do_not_crowd_out_its_advantages(tmp_path):
 def test_a_view_whose_base_has_since_changed(tmp_path):
     stale = "out = q(s).clone(); left = out.unbind(1)[0] + 0; out.mul_(1.0)"
     source = edited(DQN, "descend(mse_loss(q(s)[", f"{stale}; descend(left.mean() + mse_loss(out[")
-    settings = {FOLDER_VARIABLE: str(tmp_path / "record"), ROOTS_VARIABLE: str(tmp_path)}
-    assert run_program(tmp_path, source, environ=settings)[0] == 0
-    run = read_record(tmp_path / "record")
-    assert len(run.facts(UpdateBatch)) == 4
-    assert not [each for each in run.facts(Failure) if each.part.startswith("Reinforcement")]
+    assert len(watch_program(tmp_path, source, disposable=False).run.facts(UpdateBatch)) == 4
 
 
 RANDOM_GRID = """\

@@ -10,7 +10,7 @@ from .events import Op
 from .flow import names
 from .session import Session
 from .sites import variables
-from .tensors import is_plain
+from .tensors import has_graph, is_plain
 
 DRAWS = names(
     "getitem index_select stack cat tensor as_tensor to float long view reshape unsqueeze "
@@ -25,7 +25,7 @@ def tensor_variables(frames: Iterable[FrameType]) -> dict[str, Any]:
         f"{frame.f_code.co_name}.{name}": value
         for frame in frames
         for name, value in variables(frame).items()
-        if is_plain(value) and value.grad_fn is None
+        if is_plain(value) and not has_graph(value)
     }
 
 

@@ -42,6 +42,12 @@ def is_plain(value: Any) -> TypeGuard[Any]:
     )
 
 
+def has_graph(tensor: Any) -> bool:
+    """Asking for `grad_fn` raises, for a part of a split whose whole has since been written to."""
+    is_part = tensor._base is not None and tensor._base.requires_grad
+    return bool(tensor.requires_grad and (is_part or tensor.grad_fn is not None))
+
+
 def local_part(tensor: Any) -> Any:
     """This rank's shard of a distributed tensor; any other tensor as it is."""
     return getattr(tensor, "_local_tensor", tensor)

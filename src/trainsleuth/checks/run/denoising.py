@@ -160,7 +160,7 @@ def _bounds(clamp: Node) -> tuple[float, float]:
     assert clamp.op
     names = ("max",) if clamp.op.name == "clamp_max" else ("min", "max")
     given = dict(zip(names, clamp.op.args[1:], strict=False)) | clamp.op.kwargs
-    low, high = given.get("min"), given.get("max")
+    low, high = (given.get(name, given.get(f"{name}_val")) for name in ("min", "max"))  # hardtanh
     return -math.inf if low is None else low, math.inf if high is None else high
 
 

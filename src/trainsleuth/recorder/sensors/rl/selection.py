@@ -33,12 +33,14 @@ class Selection:
             self._look_at(op)
         trained = [value for value, op in self._entries if op.outputs[0].has_grad]
         self.rows = max((_rows(value) for value in trained if value in self.near), default=1)
-        # Each minibatch of a rollout would otherwise list all the steps of that rollout.
-        most, first = 2 * max((value.size for value in trained), default=0), recent[:1]
+        sizes, began = {value.size for value in trained}, recent[0].number if recent else math.inf
+        most = 2 * max(sizes, default=0)
+        # Not each call that only acted, nor a whole rollout again for each of its minibatches.
         self.network_inputs = [
             value
             for value, op in self._entries
-            if value.size <= most or (first and op.number >= first[0].number)
+            if value.size in sizes
+            or (value in self.near and (value.size <= most or op.number >= began))
         ]
 
     def is_hidden(self, value: Value) -> bool:

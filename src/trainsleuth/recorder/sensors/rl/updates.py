@@ -15,7 +15,7 @@ from ...environments.history import History
 from ...inventory import parameters_of
 from ...session import Session
 from ...snapshot.store import Store
-from ...tensors import is_plain
+from ...tensors import has_graph, is_plain
 from .bootstrapping import is_td_error
 from .networks import Networks
 from .observations import steps_behind
@@ -235,4 +235,4 @@ class Updates:
 
 
 def _was_made_untraced(value: Value) -> bool:
-    return value.op is None and getattr(value.tensor, "grad_fn", None) is not None
+    return value.op is None and value.tensor is not None and has_graph(value.tensor)
