@@ -223,7 +223,8 @@ def test_equal_losses_have_equal_terms_and_gradient_shares(tmp_path, total):
 
 
 def test_old_snapshots_are_pruned_but_the_first_and_latest_stay(tmp_path):
-    source = "from trainsleuth.recorder.snapshot import store; store._MOST_BYTES = 40_000\n" + START
+    source = "from trainsleuth.recorder.snapshot import store\n"
+    source += "store._MOST_BYTES['.snapshot'] = 40_000\n" + START
     source += "for _ in range(300): learn(F.cross_entropy(model(x), y))\n"
     found = watch_program(tmp_path, source, disposable=False).run.processes[0].snapshots
     assert sum(s.file.stat().st_size for s in found) <= 40_000
