@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import deque
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -76,7 +77,9 @@ class History:
         self._episodes: deque[Episode] = deque()
         self._unindexed: dict[Episode, None] = {}
         self._variants: dict[int | None, dict[tuple[object, ...], Transition]] = {}
-        self._single: dict[int | None, Transition] = {}
+        self._single: dict[int | None, Episode] = {}
+        self._times: dict[int | None, int] = {}
+        """Of the first step from each key. A `Transition` for each costs several times as much."""
         self._finals: set[int | None] = set()
         self._kept = 0
 
@@ -95,11 +98,12 @@ class History:
 
     def knows(self, key: int | None) -> bool:
         self._catch_up()
-        return key in self._single or key in self._variants or key in self._finals
+        return key in self._times or key in self._finals
 
     def only_step_from(self, key: int | None) -> Transition | None:
         self._catch_up()
-        return self._single.get(key)
+        episode = self._single.get(key)
+        return Transition(episode, self._times[key]) if episode else None
 
     def steps_from(self, key: int | None) -> list[Transition]:
         """The latest step of each distinct action and outcome."""
@@ -123,8 +127,16 @@ class History:
         waiting, self._unindexed = self._unindexed, {}
         for episode in waiting:
             length = len(episode.rewards)
-            for t in range(episode.indexed, length):
-                self._index(Transition(episode, t))
+            times = dict(
+                zip(episode.keys[episode.indexed : length], itertools.count(episode.indexed))
+            )
+            are_distinct = len(times) == length - episode.indexed and None not in times
+            if are_distinct and self._times.keys().isdisjoint(times):
+                self._times.update(times)
+                self._single.update(dict.fromkeys(times, episode))
+            else:
+                for t in range(episode.indexed, length):
+                    self._index(Transition(episode, t))
             episode.indexed = length
             self._finals.add(episode.keys[-1])
         self._finals.discard(None)
@@ -133,11 +145,11 @@ class History:
         key = step.key
         if key is None:
             return
+        if key not in self._times:
+            self._single[key], self._times[key] = step
+            return
         if key not in self._variants:
-            first = self._single.setdefault(key, step)
-            if first is step:
-                return
-            del self._single[key]
+            first = Transition(self._single.pop(key), self._times[key])
             self._variants[key] = {_outcome(first): first}
         if len(self._variants[key]) < _MOST_VARIANTS or _outcome(step) in self._variants[key]:
             self._variants[key][_outcome(step)] = step
@@ -148,7 +160,7 @@ class History:
         for episode in self._episodes:
             episode.indexed = 0
         self._unindexed = dict.fromkeys(self._episodes)
-        self._single, self._variants, self._finals = {}, {}, set()
+        self._single, self._times, self._variants, self._finals = {}, {}, {}, set()
 
 
 def _outcome(step: Transition) -> tuple[object, ...]:

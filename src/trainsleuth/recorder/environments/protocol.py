@@ -11,6 +11,7 @@ _FINAL_OBSERVATION = ("terminal_observation", "final_obs", "final_observation")
 _TIMED_OUT = ("TimeLimit.truncated",)
 _SUCCESS = ("is_success", "success", "succeeded", "solved", "goal_reached", "reached_goal", "won")
 _MOST_ACTION_DIMENSIONS = 16
+_ARRAYS = (np.ndarray, np.bool_)
 
 
 class Outcome(NamedTuple):
@@ -59,7 +60,7 @@ def goes_on(result: Any) -> bool:
         return False
     has_info = len(result) > 3 and type(result[-1]) in (dict, list)
     for flag in result[2:-1] if has_info else result[2:]:
-        if flag is not False and (not isinstance(flag, (np.ndarray, np.bool_)) or any(flag.flat)):
+        if flag is not False and (not isinstance(flag, _ARRAYS) or any(flag.tobytes())):
             return False
     return True
 
