@@ -3,25 +3,16 @@
 import numpy as np
 import pytest
 
-from support.agents import rl_alarms
+from support.agents import cartpole_batch, rl_alarms
 from support.live import watch_program
 from support.variants import edited
 from trainsleuth.evidence.run.agent import UpdateBatch
 
-DQN = """\
+DQN = f"""\
 import copy, gymnasium, torch
 from torch.nn.functional import cross_entropy, mse_loss
 torch.manual_seed(0)
-env = gymnasium.make("CartPole-v1")
-rows, obs = [], env.reset(seed=0)[0]
-while len(rows) < 200:
-    following, reward, ended, _, _ = env.step(action := len(rows) % 3 % 2)
-    rows.append((torch.tensor(obs), action, reward, torch.tensor(following), ended))
-    obs = env.reset()[0] if ended else following
-s, a, r, s2, ended = torch.utils.data.default_collate(rows)
-q = torch.nn.Sequential(torch.nn.Linear(4, 16), torch.nn.ReLU(), torch.nn.Linear(16, 2))
-optimizer = torch.optim.Adam(q.parameters())
-
+{cartpole_batch(200)}
 def descend(loss):
     optimizer.zero_grad()
     loss.backward()

@@ -6,7 +6,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from support.agents import rl_alarms, watch_agent
+from support.agents import cartpole_batch, rl_alarms, watch_agent
 from support.live import watch_program
 from trainsleuth.evidence.agents.selections import repeated_on
 from trainsleuth.evidence.run import read_record
@@ -37,17 +37,9 @@ for shape, move in CASES:
 total.backward()
 optimizer.step()
 """
-LARGE_BATCH = """\
+LARGE_BATCH = f"""\
 import gymnasium, torch
-env = gymnasium.make("CartPole-v1")
-rows, obs = [], env.reset(seed=0)[0]
-while len(rows) < 3000:
-    following, reward, ended, _, _ = env.step(action := len(rows) % 3 % 2)
-    rows.append((torch.tensor(obs), action, reward, torch.tensor(following), ended))
-    obs = env.reset()[0] if ended else following
-s, a, r, s2, ended = torch.utils.data.default_collate(rows)
-q = torch.nn.Sequential(torch.nn.Linear(4, 16), torch.nn.ReLU(), torch.nn.Linear(16, 2))
-optimizer = torch.optim.Adam(q.parameters())
+{cartpole_batch(3000)}
 for _ in range(3):
     target = r.float() + 0.9 * MASK * q(s2).detach().max(1).values
     optimizer.zero_grad()

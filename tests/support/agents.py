@@ -42,6 +42,21 @@ CORRIDOR = {
 }
 
 
+def cartpole_batch(count):
+    """Source that plays so many steps into `s, a, r, s2, ended`, and makes `q` to learn them."""
+    return f"""\
+env = gymnasium.make("CartPole-v1")
+rows, obs = [], env.reset(seed=0)[0]
+while len(rows) < {count}:
+    following, reward, ended, _, _ = env.step(action := len(rows) % 3 % 2)
+    rows.append((torch.tensor(obs), action, reward, torch.tensor(following), ended))
+    obs = env.reset()[0] if ended else following
+s, a, r, s2, ended = torch.utils.data.default_collate(rows)
+q = torch.nn.Sequential(torch.nn.Linear(4, 16), torch.nn.ReLU(), torch.nn.Linear(16, 2))
+optimizer = torch.optim.Adam(q.parameters())
+"""
+
+
 def edited(name, edits):
     """The program and its environments. Each edit must apply to one of the two."""
     texts = [(PROGRAMS / f"{stem}.py").read_text() for stem in (name, "worlds")]

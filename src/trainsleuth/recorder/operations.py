@@ -44,6 +44,7 @@ RESHAPES = _words(
     "atleast_2d expand expand_as broadcast_to broadcast_tensors"
 )
 """These leave the elements in their order."""
+KEEPING_ORDER = RESHAPES | CONVERSIONS | {"detach"}
 JOINS = _words("cat stack hstack vstack dstack column_stack")
 SLICES = _words("getitem narrow select")
 """These take one part of their input."""

@@ -17,7 +17,7 @@ def is_reinforcement(process: Process) -> bool:
 def learns_by_acting(process: Process) -> bool:
     """Unlike a policy that is trained on demonstrations, and only evaluated in an environment."""
     profiles = process.facts(Profile)
-    is_in_turns = bool(learned_from(process)) or any(
+    is_in_turns = bool(process.derived(learned_from)) or any(
         profile.followed > process.steps / 10 for profile in profiles
     )
     has_updates = process.has("rl.target") or any(b.policy for b in process.facts(UpdateBatch))

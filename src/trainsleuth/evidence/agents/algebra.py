@@ -5,6 +5,11 @@ import numpy as np
 from trainsleuth.evidence.snapshot import Node
 
 
+def formula(node: Node) -> list[Node]:
+    """The operations between the last layer and this node."""
+    return list(node.ancestors(lambda parent: parent.weight is None))
+
+
 def is_affine(node: Node) -> bool:
     """`a * x + b` for plain numbers, which covers `-x`, `x / 2` and `1 - x`."""
     return node.kind == "sum" and len(node.inputs) == 1

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from trainsleuth.evidence.agents import entropy, policy, values
-from trainsleuth.evidence.agents.algebra import is_log_softmax, is_reduction
+from trainsleuth.evidence.agents.algebra import formula, is_log_softmax, is_reduction
 from trainsleuth.evidence.agents.matching import Steps
 from trainsleuth.evidence.agents.states import Keys, States
 from trainsleuth.evidence.snapshot import Node, Site
@@ -22,23 +22,17 @@ _NOISE = frozenset({"dropout", "dropout1d", "dropout2d", "alpha_dropout"})
 class BackwardPass:
     def __init__(self, loss: Node, states: States, critics: set[int | None]) -> None:
         """`critics` has the number of the last weight of each network that takes an action."""
-        self.states = states
+        self._loss, self.states, self._critics = loss, states, critics
         self.nodes = [node for node in loss.ancestors(lambda n: n.has_grad) if node.has_grad]
         self.terms = sorted(
             policy.policy_terms(self.nodes), key=lambda term: term.node.value.number
         )
-        inside_ratio = {n for t in self.terms if t.ratio for n in _formula(t.node)}
+        inside_ratio = {n for t in self.terms if t.ratio for n in formula(t.node)}
         outside = (r for r in values.regressions(self.nodes) if r.node not in inside_ratio)
         self.regressions = sorted(outside, key=lambda regression: regression.node.value.number)
         for regression in self.regressions:
             if regression.action:
                 critics.add(number_of(regression.prediction.head))
-        self._signed_terms = list(self._find_signed_terms(loss, critics))
-        self._squashings = [
-            (term, *found)
-            for term in self.terms[:2]
-            if (found := policy.squashing(term, self.nodes))
-        ]
 
     def batches(self, steps: Steps) -> Iterator[dict[str, Any]]:
         """One for each set of rows, with its value part, its policy part or both."""
@@ -60,7 +54,7 @@ class BackwardPass:
 
     def term_gradients(self) -> Iterator[dict[str, Any]]:
         """The gradient of the loss with respect to an entropy, a critic's value or a penalty."""
-        for term, node, sign in self._signed_terms:
+        for term, node, sign in self._signed_terms():
             gradient = _gradient(node)
             action = values.action_input(node) if term == "critic" else None
             yield {
@@ -83,15 +77,17 @@ class BackwardPass:
                 yield {"term": "soft-value", "gradient": sign, "site": site, "loss_site": site}
 
     def squashings(self) -> Iterator[dict[str, Any]]:
-        for term, correction, node in self._squashings:
+        for term in self.terms[:2]:
+            if not (found := policy.squashing(term, self.nodes)):
+                continue
+            correction, node = found
             ours, theirs = _gradient(term.node), _gradient(node)
             if ours is not None and theirs is not None and ours.any():
                 is_added = correction == "log" and np.nanmean(ours) * np.nanmean(theirs) > 0
                 yield {"correction": "added" if is_added else correction, "site": node.site}
 
-    def _find_signed_terms(
-        self, loss: Node, critics: set[int | None]
-    ) -> Iterator[tuple[str, Node, int]]:
+    def _signed_terms(self) -> Iterator[tuple[str, Node, int]]:
+        loss, critics = self._loss, self._critics
         for node, sign in entropy.entropies(self.nodes):
             yield "entropy", node, sign
         # With no ratio beside it, such a mean is behaviour cloning.
@@ -239,10 +235,6 @@ def _joined_at(node: Node) -> Site | None:
     below = list(node.descendants(lambda child: child.weight is None))[1:]
     sums = (n for n in below if n.kind == "sum" and sum(p.has_grad for p in n.inputs) == 2)
     return next(sums, next((n for n in below if n.size == 1), node)).site
-
-
-def _formula(node: Node) -> Iterator[Node]:
-    return node.ancestors(lambda parent: parent.weight is None)
 
 
 def _reaches(node: Node, weight: Node | None) -> bool:

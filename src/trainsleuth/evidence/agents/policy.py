@@ -9,6 +9,7 @@ import numpy as np
 
 from trainsleuth.evidence.agents.algebra import (
     difference,
+    formula,
     is_affine,
     is_logarithm,
     is_multiplication,
@@ -179,12 +180,12 @@ def squashing(term: PolicyTerm, nodes: list[Node]) -> tuple[str, Node] | None:
     if squashed not in nodes:
         return None
     for node in nodes:
-        if node.function in _CLOSED_FORMS and sample in _formula(node):
+        if node.function in _CLOSED_FORMS and sample in formula(node):
             return "closed-form", node
         if node.function in ("log", "log1p"):
-            formula = _formula(node)
-            if any(n.function == "tanh" and sample in _formula(n) for n in formula):
-                if any(n.kind == "product" for n in formula):
+            parts = formula(node)
+            if any(n.function == "tanh" and sample in formula(n) for n in parts):
+                if any(n.kind == "product" for n in parts):
                     return "log", node
     return "missing", source
 
@@ -192,11 +193,6 @@ def squashing(term: PolicyTerm, nodes: list[Node]) -> tuple[str, Node] | None:
 def log_ratios(ratio: Node) -> Any:
     column = ratio.value.column
     return np.empty(0) if column is None else np.log(column)
-
-
-def _formula(node: Node) -> list[Node]:
-    """The operations between the last layer and this node."""
-    return list(node.ancestors(lambda parent: parent.weight is None))
 
 
 def _uses(node: Node) -> list[Node]:

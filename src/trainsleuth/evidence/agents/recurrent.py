@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from trainsleuth.evidence.agents.algebra import formula
 from trainsleuth.evidence.snapshot import Node
+from trainsleuth.recorder.walk import breadth_first
 
 _CELLS = frozenset({"lstm_cell", "gru_cell", "rnn_tanh_cell", "rnn_relu_cell"})
 _RECURRENT = _CELLS | {"lstm", "gru", "rnn_tanh", "rnn_relu"}
@@ -34,13 +36,13 @@ def burn_ins(nodes: list[Node], loss: Node, forced: set[Node]) -> Iterator[dict[
         return
     used = set(loss.ancestors())
     # A result that reaches the loss only as the state of a later call is not itself graded.
-    graded = _reached_without_state(loss)
+    graded = set(breadth_first(loss, _inputs_but_state, None))
     for calls in layers.values():
         is_graded = [any(node in graded for node in call.results) for call in calls]
         if True not in is_graded:
             continue
         warming, learning = calls[: is_graded.index(True)], calls[is_graded.index(True)]
-        handed = [node for state in learning.state for node in _before_layers(state)]
+        handed = [node for state in learning.state for node in formula(state)]
         last = warming[-1].results if warming else []
         yield {
             "site": (warming[-1] if warming else learning).site,
@@ -58,18 +60,8 @@ def burn_ins(nodes: list[Node], loss: Node, forced: set[Node]) -> Iterator[dict[
         }
 
 
-def _reached_without_state(loss: Node) -> set[Node]:
-    seen, queue = {loss}, [loss]
-    for node in queue:
-        for parent in node.inputs[:1] if node.function in _RECURRENT else node.inputs:
-            if parent not in seen:
-                seen.add(parent)
-                queue.append(parent)
-    return seen
-
-
-def _before_layers(node: Node) -> Iterator[Node]:
-    return node.ancestors(lambda parent: parent.weight is None)
+def _inputs_but_state(node: Node) -> list[Node]:
+    return node.inputs[:1] if node.function in _RECURRENT else node.inputs
 
 
 def _escapes(node: Node) -> bool:

@@ -7,11 +7,10 @@ from functools import cached_property
 from trainsleuth.evidence.snapshot.arrays import Array
 from trainsleuth.evidence.snapshot.site import Site
 from trainsleuth.recorder import schema
-from trainsleuth.recorder.operations import CONVERSIONS, RESHAPES, SLICES, Form, Kind, form_of
+from trainsleuth.recorder.operations import KEEPING_ORDER, SLICES, Form, Kind, form_of
 from trainsleuth.recorder.walk import breadth_first
 
 _READ_OUT = ("item", "tolist", "numpy", "array", "float", "int", "bool", "format")
-_KEEPING_ORDER = RESHAPES | CONVERSIONS | {"detach"}
 _TURNS = ("transpose", "permute", "t", "T", "mT")
 
 
@@ -126,7 +125,7 @@ class Node:
             return False
         if self.function in _TURNS:  # A column turned into a row keeps its order.
             return self.size in self.shape
-        return self.function in _KEEPING_ORDER or self.function in SLICES
+        return self.function in KEEPING_ORDER or self.function in SLICES
 
     @property
     def base(self) -> "Node":

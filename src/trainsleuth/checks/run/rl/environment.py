@@ -168,7 +168,7 @@ def same_episode_repeated(run: Run, rule: Rule) -> Findings:
     starts = {e.start for env in environments(run) for e in env.episodes}
     for env in live:
         seeds = Counter((e.seed, e.start) for e in env.episodes)
-        is_in_batches = env.profile.number in learned_from(env.process)
+        is_in_batches = env.profile.number in env.process.derived(learned_from)
         is_learned_from = is_in_batches or env.profile.followed >= rule.limit("episodes")
         if not (env.collects and is_learned_from and seeds.total() >= rule.limit("episodes")):
             continue

@@ -126,13 +126,14 @@ class NonFinite(Sensor):
         is_early = session.backwards < _HOOKED_STEPS[session.disposable]
         if not is_early and self._seconds_hooking > _SHARE_OF_TIME * session.seconds:
             return
-        layout, top = self._layouts.get(session.backward_site), loss.grad_fn._sequence_nr()
-        for distance, path in layout.steep.items() if layout else ():
-            node = node_at(loss.grad_fn, path)
-            if layout and node and top - node._sequence_nr() == distance:
-                where = operation_of(node), layout.site(distance)
-                node.register_hook(functools.partial(self._hook, *where))
-                self._steep_nodes += [] if loss.is_cpu else [node]
+        if layout := self._layouts.get(session.backward_site):
+            top = loss.grad_fn._sequence_nr()
+            for distance, path in layout.steep.items():
+                node = node_at(loss.grad_fn, path)
+                if node and top - node._sequence_nr() == distance:
+                    where = operation_of(node), layout.site(distance)
+                    node.register_hook(functools.partial(self._hook, *where))
+                    self._steep_nodes += [] if loss.is_cpu else [node]
         self._seconds_hooking += perf_counter() - began
 
     def hold(self, loss: Any, site: Site | None) -> Held:

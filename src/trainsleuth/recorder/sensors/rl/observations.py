@@ -76,8 +76,7 @@ def _fresh(history: History, arrays: dict[int, Keys], since: int) -> list[Transi
 def _described(step: Transition, numbers: dict[int | None, int]) -> EnvironmentStep:
     episode, t = step
     keys, rewards, action = episode.keys, episode.rewards, episode.actions[t]
-    left = len(rewards) - 1 - t
-    end = CONTINUED if left else episode.end
+    left, end = len(rewards) - 1 - t, step.end
     return EnvironmentStep(
         numbers.get(keys[t]),
         numbers.get(keys[t + 1]),

@@ -23,7 +23,7 @@ class Selection:
         self.trained = [value for value in self.near if value.has_grad]
         ops = {op.number: op for op in (*recent, *(value.op for value in self.near)) if op}
         self.ops = [ops[number] for number in sorted(ops)]
-        self.before_layer: set[Value] = set()
+        self._before_layer: set[Value] = set()
         self._outside_layers = {loss}
         """These are also used for something else than to feed a layer."""
         self._largest_use: dict[Value, int] = {}
@@ -45,7 +45,7 @@ class Selection:
 
     def is_hidden(self, value: Value) -> bool:
         """It does nothing but feed a layer."""
-        return value in self.before_layer and value not in self._outside_layers
+        return value in self._before_layer and value not in self._outside_layers
 
     def is_worth_keeping(self, value: Value) -> bool:
         if value.tensor is None or (value.is_learned and self.is_hidden(value)):
@@ -59,8 +59,8 @@ class Selection:
 
     def _look_at(self, op: Operation) -> None:
         is_layer = any(value.is_matrix for value in op.inputs)
-        if op.outputs and (is_layer or not self.before_layer.isdisjoint(op.outputs)):
-            self.before_layer.update(op.inputs)
+        if op.outputs and (is_layer or not self._before_layer.isdisjoint(op.outputs)):
+            self._before_layer.update(op.inputs)
             if op.outputs[0].is_learned:
                 self._entries += [(value, op) for value in op.inputs if not value.is_learned]
         if not is_layer and not all(map(self.is_hidden, op.outputs)):

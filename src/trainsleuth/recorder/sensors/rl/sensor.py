@@ -163,7 +163,10 @@ class Reinforcement(Sensor):
                 self.monitor.step(env, action, outcome, ends, watcher)
             if self.updates.is_tracing:
                 self.session.notify([self.updates.on_environment_step])
-        if is_training_thread:
+        profile = self.monitor.latest
+        if is_routine and profile is not None and profile.steps > _WINDOW:
+            self._calls += 1
+        elif is_training_thread:
             self._armed = self.updates.wanted
             self._move_window()
             self._spy(True)

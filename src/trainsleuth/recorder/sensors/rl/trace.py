@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 import torch
 
-from ...operations import CONVERSIONS, RESHAPES
+from ...operations import KEEPING_ORDER
 from ...sites import Site, Sites
 from ...tape import flowing_in, outputs_of
 from ...tensors import is_plain
 
 _READ_OUT = ("numpy", "array", "tolist")
-_MAY_BE_IDLE = RESHAPES | CONVERSIONS | {"detach"}
 _LARGEST_RESULT = 1 << 16
 _MOST_ELEMENTS = 1 << 25
 _Tensor, _Parameter = torch.Tensor, torch.nn.Parameter
@@ -91,7 +90,7 @@ class Trace:
         results = outputs_of(name, args, result)
         if not (results or (name in _READ_OUT and self.value_of(args[0]))):
             return
-        is_idle = name in _MAY_BE_IDLE and args and args[0] is result
+        is_idle = name in KEEPING_ORDER and args and args[0] is result
         if is_idle or name == "grad" or (results and isinstance(results[0], _Parameter)):
             return
         if name == "addcmul" and len(args) == 3:
